@@ -19,7 +19,7 @@ parse:
 
 sphinx:
   extra_extensions:
-    - legal_entropy_utils.site
+    - legal_entropy_utils.publish.site
     - sphinx.ext.autodoc
     - sphinx_exercise
     - sphinx-mathjax-offline

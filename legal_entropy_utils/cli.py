@@ -31,7 +31,7 @@ def build(
     out: Annotated[Path, Option(metavar="DIR", help="Where the site goes.")] = Path("_build/html"),
 ) -> None:
     """Execute the notebooks and render the book as a website."""
-    from legal_entropy_utils.site import build_site
+    from legal_entropy_utils.publish.site import build_site
     from legal_entropy_utils.study.results import load_results
 
     build_site(load_results(results), out)
@@ -55,9 +55,9 @@ def run(
     ] = None,
 ) -> None:
     """Measure the corpora of a study. It resumes where an earlier run stopped."""
+    from legal_entropy_utils.publish.terminal import print_outcome
     from legal_entropy_utils.study.pipeline import run_study
     from legal_entropy_utils.study.settings import load_study
-    from legal_entropy_utils.terminal import print_outcome
 
     out = out or Path("results", Path(study).stem)
     print_outcome(run_study(load_study(study), out, mirror, jobs, scheduler))
@@ -89,10 +89,10 @@ def measure(
     ] = None,
 ) -> None:
     """Compare your own corpora at equal size, and write a report."""
-    from legal_entropy_utils.report import write_report
+    from legal_entropy_utils.publish.report import write_report
+    from legal_entropy_utils.publish.terminal import print_outcome
     from legal_entropy_utils.study.pipeline import run_study
     from legal_entropy_utils.study.settings import study_of_paths
-    from legal_entropy_utils.terminal import print_outcome
 
     study = study_of_paths(
         paths,
@@ -113,6 +113,6 @@ def main() -> None:
     try:
         app()
     except (InputError, OSError) as error:
-        from legal_entropy_utils.terminal import printable
+        from legal_entropy_utils.publish.terminal import printable
 
         sys.exit(f"Error: {printable(error)}")

@@ -1,1 +1,5 @@
-"""Measurements to findings: comparisons, trends and claims."""
+"""Tables to estimates and intervals."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

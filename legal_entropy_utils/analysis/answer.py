@@ -6,9 +6,8 @@ from math import comb
 import pandas as pd
 
 from legal_entropy_utils.analysis.comparisons import Estimate, contrast, select
-from legal_entropy_utils.analysis.gaps import common_sizes, gap
+from legal_entropy_utils.analysis.measured import Measured
 from legal_entropy_utils.locations import PUBLISHED_RESULTS
-from legal_entropy_utils.study.results import Results
 
 _WORDING = {
     "entropy_exact": ("mean exact local entropy", " bits", ".2f"),
@@ -16,7 +15,7 @@ _WORDING = {
 }
 
 
-def matched_sets(results: Results, experiment: str = "size") -> dict[str, pd.DataFrame]:
+def matched_sets(results: Measured, experiment: str = "size") -> dict[str, pd.DataFrame]:
     """Each corpus's replicates at the size that the most corpora reach, the largest such."""
     unit = results.settings["sampling"]["units"][0]
     rows = select(results.replicates, experiment=experiment, unit=unit)
@@ -26,7 +25,7 @@ def matched_sets(results: Results, experiment: str = "size") -> dict[str, pd.Dat
     return dict(list(select(rows, words=words).groupby("corpus", sort=False)))
 
 
-def answer(results: Results) -> list[str]:
+def answer(results: Measured) -> list[str]:
     """The finding first, then what limits it. Names are as the user gave them, unescaped."""
     local, compressed = matched_sets(results), matched_sets(results, "gzip")
     if len(results.corpora) == 1:
@@ -43,7 +42,7 @@ def answer(results: Results) -> list[str]:
     return [*sentences, *_languages(results)]
 
 
-def _alone(results: Results) -> str:
+def _alone(results: Measured) -> str:
     (name,) = results.corpora
     row = results.summary.loc[name]
     local = row["mean_entropy_exact"]
@@ -55,7 +54,7 @@ def _alone(results: Results) -> str:
     )
 
 
-def _verdict(results: Results, sets: dict[str, pd.DataFrame], measure: str) -> str:
+def _verdict(results: Measured, sets: dict[str, pd.DataFrame], measure: str) -> str:
     """The lowest corpus against the highest that can be told from it, or else the two extremes."""
     order = sorted(sets, key=lambda name: sets[name][measure].mean())
     pairs = comb(len(order), 2)
@@ -87,7 +86,7 @@ def _verdict(results: Results, sets: dict[str, pd.DataFrame], measure: str) -> s
     )
 
 
-def _languages(results: Results) -> list[str]:
+def _languages(results: Measured) -> list[str]:
     languages = sorted(set(results.summary["language"]))
     if len(languages) == 1:
         return []
@@ -108,6 +107,8 @@ def _languages(results: Results) -> list[str]:
 
 def europarl_gap(words: int) -> tuple[int, dict[str, Estimate]]:
     """English minus German in the published study, at its size nearest to this one."""
-    published, sides = Results(PUBLISHED_RESULTS), ("europarl-en", "europarl-de")
-    nearest = min(common_sizes(published, *sides), key=lambda size: abs(size - words))
-    return nearest, {measure: gap(published, *sides, measure, nearest) for measure in _WORDING}
+    rows = pd.read_csv(PUBLISHED_RESULTS / "comparisons.csv")
+    rows = select(rows, corpus_a="europarl-de", corpus_b="europarl-en")
+    nearest = min(rows["words"], key=lambda size: abs(size - words))
+    found = select(rows, words=nearest).itertuples()
+    return nearest, {row.measure: Estimate(-row.difference, -row.high, -row.low) for row in found}

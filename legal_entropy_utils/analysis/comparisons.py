@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-MEASURES = ("entropy_exact", "entropy_paper", "gzip_ratio")
+from legal_entropy_utils.catalogue import COMPARED
 
 
 class Estimate(NamedTuple):
@@ -110,7 +110,7 @@ def compare_all(replicates: pd.DataFrame, corpora: Sequence[str], unit: str) -> 
         matched = select(replicates, experiment=experiment, unit=unit)
         for words, rows in matched.groupby("words"):
             sets = dict(list(rows.groupby("corpus")))
-            measures = [name for name in MEASURES if name in rows and rows[name].notna().all()]
+            measures = [name for name in COMPARED if name in rows and rows[name].notna().all()]
             for a, b in combinations([name for name in corpora if name in sets], 2):
                 for measure in measures:
                     found[a, b, words, measure] = difference(sets[a], sets[b], measure)

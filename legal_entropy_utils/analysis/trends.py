@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from legal_entropy_utils.analysis.comparisons import Estimate, select
-from legal_entropy_utils.analysis.jackknife import jackknife
+from legal_entropy_utils.analysis.comparisons import Estimate
+from legal_entropy_utils.analysis.leave_one_out import jackknife
 from legal_entropy_utils.measures.compression import FIXED_BYTES
-from legal_entropy_utils.study.results import Results
 
 # The first years of the Supreme Court source's second and third layouts.
 LAYOUT_BREAKS = (1992, 2004)
@@ -67,15 +66,3 @@ def trend(
         return (np.linalg.pinv(normal[..., :-1], 1e-12) @ normal[..., -1:])[:, 0, 0]
 
     return jackknife(yearly, slope).estimate()
-
-
-def periods(results: Results) -> dict[str, pd.DataFrame]:
-    """The equal-size replicates of each period, earliest first, under names like `1924–1940`."""
-    rows = select(results.replicates, experiment="period")
-    return {str(name).replace("-", "–"): some for name, some in rows.groupby("variant")}
-
-
-def trend_periods(results: Results) -> tuple[str, str]:
-    """The period in which the paper's trend starts, and the last one."""
-    names = list(periods(results))
-    return next((name for name in names if int(name[-4:]) >= TREND_START), names[0]), names[-1]

@@ -15,6 +15,14 @@ class Document(NamedTuple):
     text: str
 
 
+class Record(NamedTuple):
+    """A document with its group ("" without grouping) and the input's other fields, as text."""
+
+    group: str
+    document: Document
+    fields: dict[str, str]
+
+
 class Member(NamedTuple):
     """One file of a folder or archive, named by its path there with forward slashes."""
 

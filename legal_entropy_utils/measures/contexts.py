@@ -50,14 +50,3 @@ def window_entropy(weights: np.ndarray, window: int) -> np.ndarray:
         for distance in range(1, window + 1)
     )
     return entr(contexts / np.sum(contexts, axis=1, keepdims=True)).sum(axis=1) / np.log(2)
-
-
-def walks(weights: np.ndarray, sentences: int, length: int, seed: int) -> Encoded:
-    """Stationary walks as sentences, in which state `k` is the token `s<k>`."""
-    random = np.random.default_rng(seed)
-    ladders = np.cumsum(weights, axis=1) / weights.sum(axis=1, keepdims=True)
-    states = [random.choice(len(weights), sentences, p=weights.sum(axis=1) / weights.sum())]
-    for _ in range(length - 1):
-        states.append((ladders[states[-1], :-1] < random.random((sentences, 1))).sum(axis=1))
-    ids = np.column_stack(states).ravel().astype(np.int32)
-    return Encoded(ids, np.arange(sentences + 1) * length, [f"s{k}" for k in range(len(weights))])

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import rel_entr
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.entropy import normalise
+from legal_entropy_utils.measures.shannon import normalise
 
 
 def _distributions(p: ArrayLike, q: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.entropy import entropy, normalise
+from legal_entropy_utils.measures.shannon import entropy, normalise
 
 
 class Guesser(Protocol):

@@ -6,7 +6,7 @@ import numpy as np
 
 from legal_entropy_utils.encoded import spans
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.entropy import entropy
+from legal_entropy_utils.measures.shannon import entropy
 from legal_entropy_utils.measures.symbols import Symbols, code_points, number_symbols
 
 _KEY_LIMIT = 2**63

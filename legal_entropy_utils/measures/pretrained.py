@@ -42,7 +42,8 @@ class Pretrained:
         self.model.float().eval().requires_grad_(False)
 
         if precision == "auto":
-            native = torch.cpu._is_avx512_bf16_supported()
+            # Private to torch, so it may go; float32 is then slower but no less right.
+            native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
             precision = "bfloat16" if native else "float32"
         self.precision = precision
         if precision == "bfloat16":

@@ -11,20 +11,7 @@ from legal_entropy_utils.encoded import Encoded
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.measures.kernel import train_epoch
 from legal_entropy_utils.measures.lanes import LANES
-
-# From the paper's text and, for the last four, from its authors' code.
-PAPER_SETTINGS: dict[str, Any] = {
-    "sg": 1,
-    "hs": 1,
-    "negative": 0,
-    "vector_size": 300,
-    "window": 2,
-    "epochs": 30,
-    "min_count": 20,
-    "sample": 6e-5,
-    "alpha": 0.03,
-    "min_alpha": 0.0007,
-}
+from legal_entropy_utils.measures.paper_settings import PAPER_SETTINGS
 
 
 def train_skipgram(
@@ -33,12 +20,13 @@ def train_skipgram(
     trainer: Literal["kernel", "gensim"] = "kernel",
     **gensim_keywords: Any,
 ) -> Word2Vec:
-    """Train word2vec on lists of tokens. The same `seed` gives the same model.
+    """Train word2vec on lists of tokens.
 
     The keywords are those of gensim's `Word2Vec`, with the paper's values as defaults. gensim
     builds the vocabulary, the Huffman tree and the start weights. A faster kernel then makes
     gensim's updates, unless `trainer="gensim"` or a setting needs gensim's own trainer
-    (negative sampling, CBOW, callbacks or a running loss).
+    (negative sampling, CBOW, callbacks or a running loss). The same `seed` gives the same model,
+    except where gensim trains with several `workers`, whose threads interleave by chance.
     """
     if trainer not in ("kernel", "gensim"):
         raise InputError(f"The trainer is 'kernel' or 'gensim', not {trainer!r}.")

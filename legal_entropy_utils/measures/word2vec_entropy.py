@@ -1,12 +1,14 @@
 """The local entropy of each token: by the paper's formula, and exactly for the trained model."""
 
 import copy
+import warnings
 
 import numpy as np
 import pandas as pd
 from gensim.models import Word2Vec
 
 from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.measures.paper_settings import LEAST_WORDS, PAPER_SETTINGS
 from legal_entropy_utils.measures.skipgram import huffman_paths
 from legal_entropy_utils.measures.tree_walk import walk_tree
 
@@ -14,14 +16,19 @@ from legal_entropy_utils.measures.tree_walk import walk_tree
 _BLOCK = 384
 
 
-def local_entropy(model: Word2Vec) -> pd.DataFrame:
+def local_entropy(model: Word2Vec, *, allow_small: bool = False) -> pd.DataFrame:
     """Each token's count, its two local entropies in bits, and its three likeliest contexts.
 
     `entropy_paper` is the entropy of a flat softmax over the rows of `syn1`, the paper's
     equation 2. Those rows belong to the inner nodes of a Huffman tree, so the model's own
     distribution is a product of branch probabilities; its entropy is `entropy_exact`.
+
+    On under 75,000 words the values follow the text's length and say little else. Such a model
+    is refused, or gets a warning if its short vectors mark it as a toy. `allow_small` lifts both.
     """
     _check(model)
+    if not allow_small:
+        _check_size(model)
     vectors, tree = model.wv.vectors, _depth_first(model)
     blocks = [
         walk_tree(vectors[first : first + _BLOCK], *tree)
@@ -64,10 +71,26 @@ def _check(model: Word2Vec) -> None:
         raise InputError(f"Local entropy needs a gensim Word2Vec, not {type(model).__name__}.")
     if not model.sg:
         raise InputError("Local entropy needs a skip-gram model (sg=1); this one is CBOW.")
-    if not model.hs:
-        raise InputError("Local entropy needs hierarchical softmax: train with hs=1, negative=0.")
+    # With both, two output layers share the vectors, and neither is the model's prediction.
+    if not model.hs or model.negative:
+        raise InputError("Local entropy needs hierarchical softmax alone: use hs=1, negative=0.")
     if len(model.wv) < 2 or not model.train_count:
         raise InputError("Local entropy needs a trained model of at least two tokens.")
+
+
+def _check_size(model: Word2Vec) -> None:
+    # A phrase is one token of several words.
+    joins = np.array([str(token).count("_") for token in model.wv.index_to_key])
+    words = model.corpus_total_words + int(joins @ model.wv.expandos["count"])
+    if words < LEAST_WORDS:
+        message = (
+            f"This model saw {words:,} words, and local entropy needs {LEAST_WORDS:,}: on less it "
+            "only follows the text's length. For single documents use `surprisal` or `compare`; "
+            "for a toy, pass allow_small=True."
+        )
+        if model.vector_size >= PAPER_SETTINGS["vector_size"]:
+            raise InputError(message)
+        warnings.warn(message, stacklevel=3)
 
 
 def _depth_first(model: Word2Vec) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator
 
-from legal_entropy_utils.study.bundles import Corpus
-from legal_entropy_utils.study.plan import FEWEST_WORDS_TO_COMPARE, UNSPACED_LIMIT, Planner
+from legal_entropy_utils.experiments.equal_size.plan import (
+    FEWEST_WORDS_TO_COMPARE,
+    UNSPACED_LIMIT,
+    Planner,
+)
+from legal_entropy_utils.sampling.prepared import Corpus
 from legal_entropy_utils.text.sentences import LEGAL_LANGUAGES
 
 # Smaller shares are quotations, or the detector's mistakes.
@@ -16,7 +20,7 @@ def notices(corpus: Corpus, planner: Planner) -> list[str]:
 
 
 def _size(corpus: Corpus, planner: Planner) -> Iterator[str]:
-    least = planner.study.sampling.minimum_words
+    least = planner.method.sampling.minimum_words
     if corpus.about["unspaced"] <= UNSPACED_LIMIT:
         has = f"it has {corpus.words:,} words and needs"
         if corpus.words < least:

@@ -1,1 +1,5 @@
-"""Documents to token sentences: sentences, tokens and phrases."""
+"""Documents to tokens."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
-from gensim.models.phrases import Phrases, original_scorer
 
 from legal_entropy_utils.encoded import Encoded
 from legal_entropy_utils.text.tokens import token_sentences
@@ -40,6 +39,8 @@ def join_phrases(
     corpus = Encoded.of(sentences)
     for threshold in thresholds:
         if use_gensim:
+            from gensim.models.phrases import Phrases
+
             # Not frozen: freezing a second pass loses phrases whose parts are phrases.
             phrases = Phrases(corpus, min_count=min_count, threshold=threshold)
             corpus = Encoded.of(phrases[sentence] for sentence in corpus)
@@ -73,6 +74,8 @@ def _one_pass(corpus: Encoded, min_count: int, threshold: float) -> Encoded:
 
 def _score(pairs: np.ndarray, counts: np.ndarray, min_count: int, threshold: float) -> np.ndarray:
     """The pairs whose score passes the threshold."""
+    from gensim.models.phrases import original_scorer  # Slow, and settings import this module.
+
     distinct, together = np.unique(pairs[pairs >= 0], return_counts=True)
     entries = np.count_nonzero(counts) + len(distinct)
     frequent = together > min_count

@@ -7,8 +7,8 @@ from legal_entropy_utils.analysis.distributions import (
     binned_ecdfs,
     ecdf,
     ks_as_in_paper,
-    sample_distances,
 )
+from legal_entropy_utils.experiments.robustness.distances import sample_distances
 from legal_entropy_utils.study.results import Results, write_table
 
 

@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 from legal_entropy_utils.corpora.passages import GUESSING_PASSAGES
 from legal_entropy_utils.corpora.samples import news
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.game import guessing_game
 from legal_entropy_utils.measures.guessing import play_text
 from legal_entropy_utils.measures.ngrams import KneserNey
+from legal_entropy_utils.publish.game import guessing_game
 from legal_entropy_utils.text.alphabet import ALPHABET, to_shannon_alphabet
 
 TITLE, PRINTED = next(iter(GUESSING_PASSAGES.items()))

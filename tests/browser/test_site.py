@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 from legal_entropy_utils import load_results
-from legal_entropy_utils.execution import execute_all, notebook_call
 from legal_entropy_utils.locations import ROOT
+from legal_entropy_utils.publish.execution import execute_all, notebook_call
 
 pytestmark = pytest.mark.browser
 

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
+from legal_entropy_utils.corpora.courts.registry import READERS, clean_known_layout
 from legal_entropy_utils.corpora.document import Document, Ledger, Member
-from legal_entropy_utils.corpora.readers import READERS, clean_known_layout
 
 CLEAN = Document(
     "3 StR 12/15, 2015-03-04",

@@ -1,8 +1,8 @@
 import datetime
 
-from legal_entropy_utils.corpora import europarl
+from legal_entropy_utils.corpora.courts import europarl
+from legal_entropy_utils.corpora.courts.registry import READERS
 from legal_entropy_utils.corpora.document import Ledger, Member
-from legal_entropy_utils.corpora.readers import READERS
 
 
 def test_a_day_loses_its_markup_and_is_named_by_its_date():

@@ -1,8 +1,12 @@
 import pytest
 
+from legal_entropy_utils.corpora.courts.registry import READERS
 from legal_entropy_utils.corpora.document import Ledger, Member
-from legal_entropy_utils.corpora.pdf import mend_hyphenation, paragraphs_from_lines, pdf_pages
-from legal_entropy_utils.corpora.readers import READERS
+from legal_entropy_utils.corpora.formats.pdf import (
+    mend_hyphenation,
+    paragraphs_from_lines,
+    pdf_pages,
+)
 from legal_entropy_utils.errors import InputError
 
 LOCK = f"/Encrypt <</Filter/Standard/V 1/R 2/P -4/O <{'1' * 64}>/U <{'2' * 64}>>> /ID [<00> <00>]"

@@ -7,9 +7,10 @@ import zipfile
 import pytest
 from matplotlib.figure import Figure
 
-from legal_entropy_utils.corpora import archives, formats
+from legal_entropy_utils.corpora import archives
 from legal_entropy_utils.corpora.document import Document, Ledger
-from legal_entropy_utils.corpora.reading import check_readable, corpus_name, read_documents
+from legal_entropy_utils.corpora.formats import by_suffix as formats
+from legal_entropy_utils.corpora.user_input import check_readable, corpus_name, read_documents
 from legal_entropy_utils.errors import InputError
 
 FIRST, SECOND = "Der Kläger trägt die Kosten.", "Die Revision wird verworfen."

@@ -4,8 +4,8 @@ import datetime
 
 import pytest
 
+from legal_entropy_utils.corpora.courts.registry import READERS, clean_known_layout
 from legal_entropy_utils.corpora.document import Ledger, Member
-from legal_entropy_utils.corpora.readers import READERS, clean_known_layout
 
 
 def case(cite, body):

@@ -14,7 +14,7 @@ from legal_entropy_utils.measures.codes import (
     prefix_decode,
     prefix_encode,
 )
-from legal_entropy_utils.measures.entropy import entropy
+from legal_entropy_utils.measures.shannon import entropy
 
 seeded = settings(derandomize=True, deadline=None)
 

@@ -10,6 +10,7 @@ from legal_entropy_utils.corpora.samples import news
 from legal_entropy_utils.encoded import Encoded
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.measures import contexts
+from legal_entropy_utils.measures.markov import sample_walks
 from legal_entropy_utils.measures.word2vec_entropy import context_distribution, relabelled
 
 
@@ -96,7 +97,7 @@ def test_an_untrained_model_is_refused():
 
 def test_the_exact_measure_and_counting_recover_a_known_source():
     weights = contexts.graded_chain(60)
-    walks = contexts.walks(weights, sentences=6_000, length=20, seed=0)
+    walks = sample_walks(weights, sentences=6_000, length=20, seed=0)
     model = train_skipgram(walks, window=1, sample=0, epochs=5, vector_size=60)
     exact = local_entropy(model)["entropy_exact"][list(walks.types)]
     assert np.abs(exact - contexts.window_entropy(weights, 1)).mean() < 0.15

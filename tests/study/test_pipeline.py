@@ -12,12 +12,13 @@ import synthetic
 from threadpoolctl import threadpool_info
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.study import cache, pipeline, runner, stored_models
-from legal_entropy_utils.study.jobs import Job
-from legal_entropy_utils.study.pipeline import run_study
+from legal_entropy_utils.runner import cache, dispatch
+from legal_entropy_utils.runner.jobs import Job
+from legal_entropy_utils.runner.workers import Workers
+from legal_entropy_utils.study import carry_over, pipeline
+from legal_entropy_utils.study.pipeline import plan_jobs, run_study
 from legal_entropy_utils.study.results import Results, folder_name, write_table
 from legal_entropy_utils.study.settings import load_study
-from legal_entropy_utils.study.workers import run_locally
 
 STUDY = """
 [corpora.narrow]
@@ -75,11 +76,13 @@ def test_the_gensim_trainer_gives_the_same_means(study, tmp_path):
 def test_only_what_changed_runs_again(study, tmp_path, monkeypatch):
     ran = []
 
-    def spy(calls, workers):
-        ran[:] = [arguments["corpus"].name for _, arguments in calls]
-        return run_locally(calls, workers)
+    def spy(self, stage, calls, costs):
+        if stage == "Measuring":
+            ran[:] = [arguments["corpus"].name for _, arguments in calls]
+        return run(self, stage, calls, costs)
 
-    monkeypatch.setattr(runner, "run_locally", spy)
+    run = Workers.run
+    monkeypatch.setattr(Workers, "run", spy)
     run_study(load_study(study), tmp_path / "out", workers=1)
     first = tables(tmp_path / "out")
     run_study(load_study(study), tmp_path / "out", workers=1)
@@ -90,23 +93,18 @@ def test_only_what_changed_runs_again(study, tmp_path, monkeypatch):
     assert set(ran) == {"wide"}
 
 
-def test_keys_follow_code_but_not_its_comments(tmp_path, monkeypatch):
-    package = tmp_path / "legal_entropy_utils"
-    package.mkdir()
-    monkeypatch.setattr(cache, "__file__", str(package / "study" / "cache.py"))
-    (package / "job.py").write_text("from legal_entropy_utils.helper import SIZE")
-    digests = []
-    for code in (
-        "SIZE = 1",
-        '"""Said."""\nSIZE = 1',
-        '"""Other."""\nSIZE=1  # why',
-        '""\nSIZE = 2',
-    ):
-        (package / "helper.py").write_text(code)
-        cache._parse.cache_clear()
-        digests.append(cache._code_digest.__wrapped__("legal_entropy_utils.job"))
-    cache._parse.cache_clear()
-    assert digests[1] == digests[2] != digests[3]
+@pytest.mark.parametrize("damage", ["missing", "empty", "changed"])
+@pytest.mark.parametrize("pattern", ["jobs/*/replicates.parquet", "inputs/*/0/ids.npy"])
+def test_a_damaged_cache_is_made_again(study, tmp_path, private_cache, pattern, damage):
+    run_study(load_study(study), tmp_path / "out", workers=1)
+    first, victim = tables(tmp_path / "out"), min(private_cache.glob(pattern))
+    whole = victim.read_bytes()
+    victim.unlink()
+    if damage != "missing":
+        victim.write_bytes(b"" if damage == "empty" else whole[:-400] + bytes(400))
+    run_study(load_study(study), tmp_path / "out", workers=1)
+    assert tables(tmp_path / "out") == first
+    assert victim.read_bytes() == whole
 
 
 def test_a_killed_run_resumes_and_leaves_earlier_results_whole(study, tmp_path, private_cache):
@@ -147,7 +145,7 @@ def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(study, tmp_pat
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with LocalCluster(host="127.0.0.1", **options) as cluster:
         victim, killed = cluster.workers[0].pid, threading.Event()
-        store = cache.store_tables
+        store = dispatch.store_tables
 
         def store_then_kill(*arguments):
             store(*arguments)
@@ -155,7 +153,7 @@ def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(study, tmp_pat
                 killed.set()
                 os.kill(victim, signal.SIGKILL)
 
-        monkeypatch.setattr(cache, "store_tables", store_then_kill)
+        monkeypatch.setattr(dispatch, "store_tables", store_then_kill)
         run_study(load_study(study), tmp_path / "cluster", scheduler=cluster.scheduler_address)
     assert killed.is_set()
     assert tables(tmp_path / "cluster") == tables(tmp_path / "local")
@@ -168,7 +166,7 @@ def test_workers_keep_to_one_thread(workers):
 
         return [pool["num_threads"] for pool in threadpool_info()]
 
-    for _, counts, _ in run_locally([(threads, {})] * 2, workers):
+    for _, counts, _ in Workers(workers).run("Counting", [(threads, {})] * 2, [9, 9]):
         assert set(counts) == {1}
 
 
@@ -180,14 +178,17 @@ def test_stored_model_results_carry_over_only_while_inputs_are_unchanged(
 
     def run(model, installed):
         job = Job(measure_with_model, {"model": model}, 1, needs_torch=True)
-        monkeypatch.setattr(pipeline, "plan_jobs", lambda *given: [*runner.plan_jobs(*given), job])
-        monkeypatch.setattr(stored_models, "can_run_models", lambda: installed)
+        monkeypatch.setattr(pipeline, "plan_jobs", lambda *given: [*plan_jobs(*given), job])
+        monkeypatch.setattr(carry_over, "can_run_models", lambda: installed)
         return run_study(load_study(study), tmp_path / "out", workers=1)
 
     measured = run("a", installed=True).table("lm")
     assert run("a", installed=False).table("lm").equals(measured)
     assert "keeping the stored" in capsys.readouterr().err
     assert not run("b", installed=False).has("lm")
+    run("a", installed=True)
+    monkeypatch.setattr(cache, "code_digest", lambda module: "edited")
+    assert not run("a", installed=False).has("lm")
     assert "leaving them out" in capsys.readouterr().err
 
 

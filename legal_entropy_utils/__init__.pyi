@@ -1,0 +1,17 @@
+from .corpora.document import Document as Document
+from .corpora.passages import GUESSING_PASSAGES as GUESSING_PASSAGES
+from .corpora.samples import news as news
+from .corpora.samples import wikipedia as wikipedia
+from .corpora.user_input import read_documents as read_documents
+from .measures.compression import inverse_compression_ratio as inverse_compression_ratio
+from .measures.match_length import entropy_rate as entropy_rate
+from .measures.ngrams import ngram_entropy as ngram_entropy
+from .measures.skipgram import train_skipgram as train_skipgram
+from .measures.word2vec_entropy import local_entropy as local_entropy
+from .measures.words import word_entropy as word_entropy
+from .study.pipeline import run_study as run_study
+from .study.results import load_results as load_results
+from .study.settings import load_study as load_study
+from .text.alphabet import to_shannon_alphabet as to_shannon_alphabet
+from .text.phrases import training_sentences as training_sentences
+from .text.sentences import split_sentences as split_sentences

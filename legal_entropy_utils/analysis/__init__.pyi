@@ -1,0 +1,15 @@
+from . import paper as paper
+from .comparisons import Estimate as Estimate
+from .comparisons import contrast as contrast
+from .comparisons import difference as difference
+from .comparisons import mean_of as mean_of
+from .comparisons import select as select
+from .distributions import GRID as GRID
+from .distributions import ecdf as ecdf
+from .distributions import ks_as_in_paper as ks_as_in_paper
+from .trends import LAYOUT_BREAKS as LAYOUT_BREAKS
+from .trends import ORDER_BYTES as ORDER_BYTES
+from .trends import TREND_START as TREND_START
+from .trends import at_fixed_length as at_fixed_length
+from .trends import trend as trend
+from .trends import yearly_means as yearly_means

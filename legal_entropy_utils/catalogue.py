@@ -1,0 +1,83 @@
+"""Every measure and every variant of the method, named once. An unknown name is an error."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+from legal_entropy_utils.errors import InputError
+
+Entry = TypeVar("Entry")
+
+
+class Catalogue(dict[str, Entry]):
+    """Entries by name."""
+
+    def __missing__(self, name: str) -> Entry:
+        raise InputError(f"Unknown name {name!r}. The known ones are: {', '.join(self)}.")
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A column of the results. Lower always means more predictable."""
+
+    # As a heading or an axis names it, and as a sentence does.
+    label: str
+    phrase: str
+    unit: str
+    format: str
+    # What it is computed from: folds, a word2vec model, or a sample's text.
+    needs: Literal["folds", "model", "text"]
+    # For "text": a function in `measures` from UTF-8 to a number, as `module:name`.
+    function: str = ""
+    # Whether `comparisons.csv` and the report have it.
+    compared: bool = True
+
+    @property
+    def axis(self) -> str:
+        """The label with its unit."""
+        return f"{self.label} ({self.unit})" if self.unit else self.label
+
+
+MEASURES = Catalogue(
+    held_out_bits=Measure("Held-out bits", "held-out bits", "bits a character", ".2f", "folds"),
+    entropy_exact=Measure("Local entropy, exact", "the exact measure", "bits", ".2f", "model"),
+    entropy_paper=Measure(
+        "Local entropy, paper's formula", "the paper's formula", "bits", ".2f", "model"
+    ),
+    entropy_counted=Measure(
+        "Counted context entropy", "counted entropy", "bits", ".2f", "model", compared=False
+    ),
+    gzip_ratio=Measure(
+        "Inverse gzip ratio", "gzip", "", ".3f", "text", "compression:inverse_compression_ratio"
+    ),
+)
+COMPARED = tuple(name for name, measure in MEASURES.items() if measure.compared)
+# The one measure that gets a verdict, and the two forms of the paper's local entropy.
+HEADLINE = "held_out_bits"
+LOCAL = ("entropy_paper", "entropy_exact")
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One way of measuring the two courts in the `explanation` experiment."""
+
+    label: str
+    # A rival explanation of the gap changes the text, and a setting changes the method.
+    kind: Literal["baseline", "rival", "setting"]
+    # A treatment of `sampling.treatments`, and changes to the study's `model` or `phrases`.
+    treatment: str | None = None
+    changes: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+VARIANTS = Catalogue(
+    {
+        "baseline": Variant("As in the paper", "baseline"),
+        "deduplicated": Variant("Repeats dropped", "rival", "deduplicated"),
+        "masked": Variant("Citations masked", "rival", "masked"),
+        "shuffled": Variant("Words shuffled", "rival", "shuffled"),
+        "keyword": Variant("One topic", "rival"),
+        "window 5": Variant("Window of 5", "setting", changes={"model": {"window": 5}}),
+        "no stop words": Variant("No stop words", "setting", "no stop words"),
+        "no phrases": Variant("No phrases", "setting", changes={"phrases": {"thresholds": []}}),
+        "no subsampling": Variant("No subsampling", "setting", changes={"model": {"sample": 0}}),
+    }
+)

@@ -1,0 +1,1 @@
+"""Cleaners for the layouts of particular courts and data sets."""

@@ -1,0 +1,109 @@
+"""The readers that a study file can name, and the cleaners for users' files in known layouts."""
+
+import datetime
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from legal_entropy_utils.corpora.courts import bgh, europarl, scotus
+from legal_entropy_utils.corpora.decoding import decode
+from legal_entropy_utils.corpora.document import Document, Ledger, Member
+from legal_entropy_utils.corpora.formats.pdf import pdf_pages
+from legal_entropy_utils.errors import InputError
+
+Reader = Callable[[Iterable[Member], Ledger], Iterator[Document]]
+
+# The years of the paper's BGH corpus.
+OPEN_LEGAL_DATA_YEARS = range(2014, 2020)
+
+
+def clean_known_layout(
+    text: str, ledger: Ledger, record: Mapping[str, str] | None = None
+) -> Document | None:
+    """The cleaned decision if the text is in a Supreme Court or BGH layout, and otherwise None.
+
+    For a PDF, pass its pages joined by newlines. The id is the decision's citation. A case of
+    Open Legal Data has no caption, and is known by the other fields of its `record`.
+    """
+    try:
+        if record and record.get("court.slug") == "bgh" and text == record.get("content"):
+            document = bgh.decision_from_markup(text, record.get("file_number", ""), None).document
+        else:
+            document = scotus.clean_scotus(text) or bgh.decision_from_text(text).document
+    except InputError:
+        return None
+    ledger.note(
+        "Supreme Court or BGH files in a known layout were cleaned of captions and page marks."
+    )
+    return document
+
+
+def read_bgh(members: Iterable[Member], ledger: Ledger, branch: bgh.Branch) -> Iterator[Document]:
+    """One branch's decisions from PDFs, text files or Open Legal Data's JSON Lines."""
+    for member in members:
+        for name, clean in _bgh_candidates(member, ledger):
+            try:
+                decision = clean()
+            except InputError as reason:
+                ledger.drop(name, str(reason))
+                continue
+            if decision.branch == branch:
+                yield decision.document
+            else:
+                ledger.drop(name, "other branch")
+
+
+def _bgh_candidates(
+    member: Member, ledger: Ledger
+) -> Iterator[tuple[str, Callable[[], bgh.Decision]]]:
+    name, data = member
+    if name.lower().endswith(".pdf"):
+        yield name, lambda: bgh.decision_from_text("\n".join(pdf_pages(data)))
+    elif ".jsonl" in name:
+        first, last = OPEN_LEGAL_DATA_YEARS[0], OPEN_LEGAL_DATA_YEARS[-1]
+        ledger.note(f"Of Open Legal Data, only the BGH's cases of {first} to {last} were read.")
+        for case, date in _bgh_cases(member, ledger):
+            number, content = case.get("file_number") or "", case.get("content") or ""
+            yield number, partial(bgh.decision_from_markup, content, number, date)
+    else:
+        yield name, lambda: bgh.decision_from_text(decode(data, "utf-8"))
+
+
+def _bgh_cases(member: Member, ledger: Ledger) -> Iterator[tuple[dict[str, Any], datetime.date]]:
+    for line in member.data.split(b"\n"):
+        if b'"bgh"' not in line:  # Spares parsing the other courts' cases.
+            continue
+        try:
+            case = json.loads(line)
+            date = datetime.date.fromisoformat(case["date"])
+            wanted = case["court"]["slug"] == "bgh" and date.year in OPEN_LEGAL_DATA_YEARS
+        except (ValueError, KeyError, TypeError):
+            ledger.drop(member.name, "damaged record")
+            continue
+        if wanted:
+            yield case, date
+
+
+def _with_unique_ids(reader: Reader) -> Reader:
+    """Number the later documents that share a citation, as orders on one page or day do."""
+
+    def read(members: Iterable[Member], ledger: Ledger) -> Iterator[Document]:
+        seen: Counter[str] = Counter()
+        for document in reader(members, ledger):
+            seen[document.id] += 1
+            count = seen[document.id]
+            yield document._replace(id=f"{document.id} ({count})") if count > 1 else document
+
+    return read
+
+
+READERS: dict[str, Reader] = {
+    "scotus": _with_unique_ids(scotus.read_scotus),
+    "bgh-civil": _with_unique_ids(partial(read_bgh, branch="civil")),
+    "bgh-criminal": _with_unique_ids(partial(read_bgh, branch="criminal")),
+    "europarl": europarl.read_days,
+    "europarl-v7-de": partial(europarl.read_aligned, language="de"),
+    "europarl-v7-en": partial(europarl.read_aligned, language="en"),
+}

@@ -1,0 +1,291 @@
+"""The rows of CSV, Excel, Parquet and JSON files, with every cell as text."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from legal_entropy_utils.corpora import archives
+from legal_entropy_utils.corpora.files import TOO_LARGE, File, Unreadable, as_text, office_parts
+from legal_entropy_utils.corpora.formats.columns import (
+    Columns,
+    NoTextColumn,
+    Row,
+    is_usual_text_name,
+    known_names,
+)
+from legal_entropy_utils.errors import InputError
+
+# A file's tables, each with its sheet's name if there are several.
+Tables = Iterator[tuple[str, Iterator[Row]]]
+
+MAX_SHEET_CELLS = 50_000_000
+_HEADER_WITHIN_ROWS = 30
+_LONGEST_COLUMN_NAME = 100
+_CELL_ADDRESS = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Z]+)(\d+)""")
+_QUOTINGS: list[dict[str, Any]] = [{}, {"escapechar": "\\"}]
+_QUOTING_ADVICE = (
+    "Put each cell that holds a separator, quote or line break in quotes, and double those in it."
+)
+
+
+class BrokenTable(InputError):
+    """A table whose cells cannot be told apart from some line on."""
+
+
+def _delimited(file: File, encoding: str | None, given: Columns) -> Tables:
+    csv.field_size_limit(archives.MAX_MEMBER_BYTES)
+    blocks = (io.StringIO(text, newline="") for text in file.texts(encoding))
+    head = list(next(blocks))
+    dialects = [
+        {"delimiter": delimiter, "strict": True, "skipinitialspace": True, **quoting}
+        for delimiter in ("\t,;|" if file.suffix == ".tsv" else ",;\t|")
+        for quoting in _QUOTINGS
+    ]
+    # Databases write tab-separated text without quoting it.
+    dialects.append({"delimiter": "\t", "quoting": csv.QUOTE_NONE})
+    dialect = max(dialects, key=lambda dialect: _fit(head, dialect, given))
+    reader = csv.reader(chain(head, chain.from_iterable(blocks)), **dialect)
+
+    def rows() -> Iterator[Row]:
+        try:
+            yield from _under_header(file.name, reader, given)
+        except csv.Error as error:
+            where = f"{file.name}, line {reader.line_num}"
+            raise BrokenTable(f"{where}: {error}. {_QUOTING_ADVICE}") from error
+
+    yield "", rows()
+
+
+def _fit(lines: list[str], dialect: dict[str, Any], given: Columns) -> tuple[int, bool, bool, int]:
+    """How well a dialect explains the first rows. `csv.Sniffer` is misled by prose and titles."""
+    rows: list[list[str]] = []
+    parsed = True
+    try:
+        rows.extend(islice(filter(_filled, csv.reader(lines, **dialect)), _HEADER_WITHIN_ROWS))
+    except csv.Error as error:
+        parsed = "end of data" in str(error)  # the block may end within a cell
+    if not rows:
+        return 0, False, False, 0
+    start = _header_index(rows, given)
+    width = len(rows[start])
+    regular = sum(len(row) == width for row in rows[start:])
+    if dialect.get("quoting") == csv.QUOTE_NONE:
+        parsed = width > 1 and regular == len(rows) - start
+    divided = width > 1 and regular > (len(rows) - start) / 2
+    return known_names(rows[start], given), parsed, divided, regular if divided else 0
+
+
+def _workbook(file: File, encoding: str | None, given: Columns) -> Tables:
+    data = file.read()
+    for sheet in office_parts(data, r"xl/worksheets/[^/]+\.xml", archives.MAX_MEMBER_BYTES):
+        if _spanned_cells(sheet) > MAX_SHEET_CELLS:
+            raise Unreadable(TOO_LARGE)
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for name in workbook.sheet_names:
+            values = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            if cells := [list(map(_cell, row)) for row in values]:
+                sheet_name = name if len(workbook.sheet_names) > 1 else ""
+                yield sheet_name, _under_header(file.name, cells, given)
+    except CalamineError as error:
+        raise Unreadable("damaged file") from error
+
+
+def _spanned_cells(sheet: bytes) -> int:
+    """The library allocates the whole rectangle, so one far-off cell could exhaust memory."""
+    height = width = 0
+    for letters, number in _CELL_ADDRESS.findall(sheet):
+        column = 0
+        for letter in letters:
+            column = 26 * column + letter - ord("A") + 1
+        height, width = max(height, int(number)), max(width, column)
+    return height * width
+
+
+def _parquet(file: File, encoding: str | None, given: Columns) -> Tables:
+    import pyarrow.parquet  # slow to import, and seldom needed
+
+    def rows() -> Iterator[Row]:
+        on_disk = isinstance(file.content, Path) and not file.compressed
+        try:
+            with pyarrow.parquet.ParquetFile(
+                file.content if on_disk else io.BytesIO(file.read())
+            ) as table:
+                groups = [table.metadata.row_group(i) for i in range(table.num_row_groups)]
+                if any(group.total_byte_size > 8 * archives.MAX_MEMBER_BYTES for group in groups):
+                    raise Unreadable(TOO_LARGE)
+                for batch in table.iter_batches(batch_size=64):
+                    yield from (_flat(record, encoding) for record in batch.to_pylist())
+        except (pyarrow.ArrowException, OSError, UnicodeError, OverflowError) as error:
+            raise Unreadable("damaged file") from error
+
+    yield "", rows()
+
+
+def _json(file: File, encoding: str | None, given: Columns) -> Tables:
+    """One JSON value or many, as JSON Lines has them: files are often named for the other."""
+    values = _json_values(file, encoding)
+    first = list(islice(values, 2))
+    records = _records(first[0], given) if len(first) == 1 else chain(first, values)
+    yield "", (_flat(r if isinstance(r, dict) else {"text": r}, encoding) for r in records)
+
+
+def _json_values(file: File, encoding: str | None) -> Iterator[Any]:
+    decoder, skip = json.JSONDecoder(strict=False), re.compile(r"[\s\ufeff\x1a]*")
+    texts = file.texts(encoding)
+    text, lines_before = "", 0
+    for block in texts:
+        text += block
+        position = 0
+        while (position := _end(skip, text, position)) < len(text):
+            try:
+                value, position = decoder.raw_decode(text, position)
+            except json.JSONDecodeError as error:
+                # A value that goes on in the next block. Doubling keeps the retries linear.
+                more = "".join(islice(texts, 1 + (len(text) - position) // len(block)))
+                cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+                if not (cut and more):
+                    raise BrokenTable(
+                        f"{file.name}, line {lines_before + error.lineno}: "
+                        f"not valid JSON ({error.msg})."
+                    ) from error
+                text += more
+                if len(text) > archives.MAX_MEMBER_BYTES:
+                    raise Unreadable(TOO_LARGE) from error
+            else:
+                yield value
+        lines_before += text.count("\n")
+        text = ""
+
+
+def _end(pattern: re.Pattern[str], text: str, position: int) -> int:
+    return match.end() if (match := pattern.match(text, position)) else position
+
+
+def _records(value: Any, given: Columns) -> Iterable[Any]:
+    """The documents in a JSON value: a list, an envelope around one, or a layout of pandas."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        names = list(map(str, value["columns"]))
+        rows = value["data"]
+        return [dict(zip(names, r, strict=False)) if isinstance(r, list) else r for r in rows]
+    parts = list(value.values())
+    if any(is_usual_text_name(name) or name == given.text for name in value):
+        if all(isinstance(part, list) for part in parts) and len(set(map(len, parts))) == 1:
+            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+        if all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
+            return [{name: part[key] for name, part in value.items()} for key in parts[0]]
+        return [value]
+    if len(parts) > 1 and all(isinstance(part, dict) for part in parts):
+        if set.intersection(*map(set, parts)):
+            return [{"id": key, **part} for key, part in value.items()]
+    elif all(isinstance(part, str) and " " in part for part in parts):
+        if known_names(value, given) or value.keys() & {"title", "name", "description"}:
+            return [value]
+        return [{"id": key, "document": part} for key, part in value.items()]
+    lists = [p for p in parts if isinstance(p, list) and p and isinstance(p[0], dict)]
+    # An object with an id or date of its own is one case, and its list holds its parts.
+    own = known_names((name for name in value if not isinstance(value[name], list)), given)
+    return lists[0] if len(lists) == 1 and own < 2 else [value]
+
+
+def _flat(record: dict[str, Any], encoding: str | None) -> Row:
+    """Nested fields get dotted names, and the items of a list become the lines of one cell."""
+    cells: dict[str, list[str]] = {}
+
+    def add(name: str, value: Any) -> None:
+        if isinstance(value, dict):
+            for key, part in value.items():
+                add(f"{name}.{key}" if name else str(key), part)
+        elif isinstance(value, list):
+            for part in value:
+                add(name, part)
+        else:
+            text = _lenient_text(value, encoding) if isinstance(value, bytes) else _cell(value)
+            cells.setdefault(name, []).append(text)
+
+    add("", record)
+    return {name: "\n\n".join(filter(None, parts)) for name, parts in cells.items()}
+
+
+def _lenient_text(data: bytes, encoding: str | None) -> str:
+    try:
+        return as_text(data, encoding).strip()
+    except Unreadable:
+        return ""  # a column of images or PDFs beside the text
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else str(value).removesuffix(".0")
+    return "" if value is None else str(value).strip()
+
+
+def _under_header(table: str, lines: Iterable[Sequence[str]], given: Columns) -> Iterator[Row]:
+    """Rows by column name, without title rows, empty rows and repeats of the header."""
+    rows = filter(_filled, lines)
+    head = list(islice(rows, _HEADER_WITHIN_ROWS))
+    if not head:
+        return
+    start = _header_index(head, given)
+    header = head[start]
+    if max(map(len, header)) > _LONGEST_COLUMN_NAME:
+        raise NoTextColumn(f"{table} has no header: add a first row that names its columns.")
+    names = _distinct(header)
+    for number, row in enumerate(chain(head[start + 1 :], rows), 1):
+        if _filled(row[len(names) :]):
+            raise BrokenTable(
+                f"{table}: row {number} under the header has {len(row)} cells, not {len(names)}. "
+                f"{_QUOTING_ADVICE}"
+            )
+        if row != header:
+            yield dict(zip_longest(names, map(str.strip, row[: len(names)]), fillvalue=""))
+
+
+def _header_index(rows: Sequence[Sequence[str]], given: Columns) -> int:
+    """The row with the most column names, down to the first row that is filled like the data."""
+    counts = [_filled(row) for row in rows]
+    end = counts.index(max(counts))
+    if max(counts) == 1:
+        end = min(len(rows) - 1, 5)
+    known = [
+        known_names(row, given) if max(map(len, row)) <= _LONGEST_COLUMN_NAME else 0
+        for row in rows[: end + 1]
+    ]
+    # A title such as "Date: 1 May" has a name in it too, but is narrower than the table.
+    usual = Counter(counts).most_common(1)[0][0]
+    return max(range(end + 1), key=lambda i: (known[i] + (counts[i] >= usual), known[i]))
+
+
+def _distinct(header: Sequence[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for name in map(str.strip, header):
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(1 for cell in row if cell and not cell.isspace())
+
+
+TABLE_FORMATS: dict[str, Callable[[File, str | None, Columns], Tables]] = {
+    ".csv": _delimited,
+    ".tsv": _delimited,
+    ".xlsx": _workbook,
+    ".parquet": _parquet,
+    ".json": _json,
+    ".jsonl": _json,
+    ".ndjson": _json,
+}

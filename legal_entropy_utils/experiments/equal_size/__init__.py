@@ -1,0 +1,1 @@
+"""The paper's measures on samples of equal size."""

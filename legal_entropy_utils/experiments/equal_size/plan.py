@@ -1,0 +1,170 @@
+"""The jobs that every study has: each corpus whole, and all corpora at equal size."""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+from legal_entropy_utils.catalogue import MEASURES
+from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.experiments.equal_size.jobs import measure_sample
+from legal_entropy_utils.experiments.equal_size.settings import Method
+from legal_entropy_utils.experiments.training import Recipe, measure_vocabulary
+from legal_entropy_utils.experiments.whole_corpus import measure_text
+from legal_entropy_utils.runner.jobs import Job
+from legal_entropy_utils.sampling.draws import Draw
+from legal_entropy_utils.sampling.prepared import Corpus
+from legal_entropy_utils.text.tokens import LONGEST_SENTENCE
+
+# Half of this holds the longest sentence, so that no sample is empty.
+FEWEST_WORDS_TO_COMPARE = 2 * LONGEST_SENTENCE
+# Above this share of letters in scripts without spaces, tokens are clauses and not words.
+UNSPACED_LIMIT = 0.5
+# A corpus a little too small for a size joins it, and the size shrinks to fit.
+_SHRINK_TO = 0.8
+_FEWEST_BLOCKS = 20
+
+
+@dataclass(frozen=True)
+class Planner:
+    """Turns a study's settings and its prepared corpora into jobs."""
+
+    method: Method
+    corpora: Mapping[str, Corpus]
+    # For each translation, the corpus at whose places it is sampled.
+    leads: Mapping[str, str]
+
+    def jobs(self, details: bool = False) -> Iterator[Job]:
+        """Whole-corpus measures, and the replicates behind `comparisons.csv`."""
+        for corpus in self.corpora.values():
+            yield Job(measure_text, {"corpus": corpus}, 1e-6 * corpus.words)
+        for corpus in self.trainable():
+            arguments = {"corpus": corpus, "recipe": self.recipe(), "seed": self.method.seed}
+            yield Job(measure_vocabulary, arguments, training_seconds(corpus.words, self.recipe()))
+        for words, corpora in self.matched_sizes().items():
+            for unit in self.method.sampling.units:
+                draw: dict[str, Any] = {"words": words, "unit": unit}
+                if unit == "pooled":
+                    draw["pool"] = pool(corpus.documents["words"] for corpus in corpora)
+                for corpus in corpora:
+                    detailed = details and unit == self.method.sampling.units[0]
+                    yield from self.replicates(corpus, "size", draw, details=detailed)
+        yield from self._small_comparison()
+
+    def trainable(self) -> list[Corpus]:
+        """The corpora for which the local measure is valid."""
+        return [
+            corpus
+            for corpus in self.corpora.values()
+            if corpus.words >= self.method.sampling.minimum_words
+            and corpus.about["unspaced"] <= UNSPACED_LIMIT
+        ]
+
+    def comparable(self) -> list[Corpus]:
+        """Those for which it is also valid on half their words, the most that a sample takes."""
+        needed = 2 * self.method.sampling.minimum_words
+        return [corpus for corpus in self.trainable() if corpus.words >= needed]
+
+    def matched_sizes(self) -> dict[int, list[Corpus]]:
+        """Each size of comparison with the corpora that have at least twice as many words."""
+        sampling, matched = self.method.sampling, {}
+        comparable = self.comparable()
+        for size in sampling.sizes or [sampling.largest_size]:
+            needed = 2 * size * _SHRINK_TO if sampling.sizes else 0
+            corpora = [corpus for corpus in comparable if corpus.words >= needed]
+            if len(corpora) > 1:
+                matched[matched_size(size, (corpus.words for corpus in corpora))] = corpora
+        if len(comparable) > 1 and not matched:
+            raise InputError(
+                "No two corpora have twice as many words as any of sampling.sizes: the second "
+                f"largest has {sorted(corpus.words for corpus in comparable)[-2]:,}."
+            )
+        return matched
+
+    def recipe(self, **changes: dict[str, Any]) -> Recipe:
+        """The study's way from sentences to a model, with changes to `model` or `phrases`."""
+        recipe = self.method.model_dump(mode="json", include={"trainer", "model", "phrases"})
+        return {**recipe, **{part: {**recipe[part], **new} for part, new in changes.items()}}
+
+    def seed(self, *names: object) -> int:
+        """A seed that follows from the study's and from these names alone."""
+        return zlib.crc32(repr((self.method.seed, *names)).encode())
+
+    def replicates(
+        self,
+        corpus: Corpus,
+        experiment: str,
+        draw: dict[str, Any],
+        variant: str = "",
+        count: int | None = None,
+        seed_name: str | None = None,
+        labels: Mapping[str, object] | None = None,
+        **arguments: Any,
+    ) -> Iterator[Job]:
+        """Jobs for fresh samples. Those with one `seed_name` and size draw the same passages."""
+        lead = self._lead(corpus)
+        name = experiment if seed_name is None else seed_name
+        block_words = min(self.method.sampling.block_words, draw["words"] // _FEWEST_BLOCKS)
+        arguments = {"corpus": corpus, "recipe": self.recipe(), "lead": lead, **arguments}
+        arguments["text_measures"] = text_measures()
+        seconds = training_seconds(draw["words"], arguments["recipe"])
+        named = {"experiment": experiment, "variant": variant, **(labels or {})}
+        for replicate in range(count or self.method.sampling.replicates):
+            seed = self.seed((lead or corpus).name, name, draw["words"], replicate)
+            own = {
+                "draw": Draw(seed=seed, block_words=block_words, **draw),
+                "labels": {**named, "replicate": replicate},
+            }
+            yield Job(measure_sample, {**arguments, **own}, seconds)
+
+    def _lead(self, corpus: Corpus) -> Corpus | None:
+        if corpus.name not in self.leads:
+            return None
+        lead = self.corpora[self.leads[corpus.name]]
+        if not lead.documents["id"].equals(corpus.documents["id"]):
+            raise InputError(f"{corpus.name} is parallel_to {lead.name}, but their ids differ.")
+        return lead
+
+    def _small_comparison(self) -> Iterator[Job]:
+        """gzip alone, where it reaches corpora that the local measure does not."""
+        corpora = [c for c in self.corpora.values() if c.words >= FEWEST_WORDS_TO_COMPARE]
+        if len(corpora) > max(1, len(self.comparable())):
+            sampling = self.method.sampling
+            draw = {
+                "words": matched_size(sampling.largest_size, (c.words for c in corpora)),
+                "unit": sampling.units[0],
+                "pool": pool(corpus.documents["words"] for corpus in corpora),
+            }
+            for corpus in corpora:
+                yield from self.replicates(corpus, "gzip", draw, recipe=None)
+
+
+def text_measures() -> dict[str, Callable[[bytes], float]]:
+    """The catalogue's functions of a sample's text."""
+    return {
+        name: resolve_name(f"legal_entropy_utils.measures.{measure.function}")
+        for name, measure in MEASURES.items()
+        if measure.function
+    }
+
+
+def matched_size(wanted: int, available: Iterable[int]) -> int:
+    """At most half the smallest: replicates that share all their text differ by seed alone."""
+    return min(wanted, min(available) // 2 // 100 * 100)
+
+
+def pool(document_words: Iterable[Any]) -> tuple[int, int]:
+    """The fewest documents and the fewest words among some sets of documents."""
+    sizes = [(len(words), int(words.sum())) for words in document_words]
+    return min(count for count, _ in sizes), min(words for _, words in sizes)
+
+
+def training_seconds(words: int, recipe: Recipe | None) -> float:
+    """A rough cost: a word takes longer as the vocabulary and its tree grow."""
+    if recipe is None:
+        return 1e-6 * words
+    model = recipe["model"]
+    effort = model["epochs"] / 30 * (model["window"] + 1) / 3 * (1 if model["sample"] else 3)
+    slowdown = 4 if recipe["trainer"] == "gensim" else 1
+    return 0.1 + 8 * (words / 1e6) ** 1.15 * effort * slowdown

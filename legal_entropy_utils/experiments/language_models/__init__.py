@@ -1,0 +1,1 @@
+"""Pretrained models guess characters, and fill gaps in the corpora."""

@@ -1,0 +1,1 @@
+"""Whether the gap between the courts outlasts other sizes, settings and explanations."""

@@ -1,0 +1,57 @@
+"""How much of the gap between the courts each rival explanation accounts for."""
+
+import pandas as pd
+
+from legal_entropy_utils.analysis.comparisons import Estimate, contrast, select
+from legal_entropy_utils.analysis.measured import Measured
+from legal_entropy_utils.catalogue import VARIANTS
+from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.experiments.equal_size.gaps import adjustment_weights
+
+
+def treated(results: Measured, corpus: str, variant: str) -> pd.DataFrame:
+    """A corpus's replicates under a variant. Only the first court is narrowed to the keyword."""
+    label = VARIANTS[variant].label
+    if variant == "keyword" and corpus != results.settings["robustness"]["courts"][0]:
+        variant = "baseline"
+    rows = select(results.replicates, experiment="explanation", corpus=corpus, variant=variant)
+    if rows.empty:
+        raise InputError(f"{results.label(corpus)} was not measured in the variant {label!r}.")
+    return rows
+
+
+def _gap_terms(results: Measured, variant: str, weight: float) -> list[tuple[float, pd.DataFrame]]:
+    higher, lower = results.settings["robustness"]["courts"]
+    return [
+        (weight, treated(results, higher, variant)),
+        (-weight, treated(results, lower, variant)),
+    ]
+
+
+def gap_under(results: Measured, variant: str, measure: str) -> Estimate:
+    """The first court minus the second, under one variant."""
+    return contrast(_gap_terms(results, variant, 1), measure)
+
+
+def adjusted_gap_under(results: Measured, variant: str, measure: str) -> Estimate:
+    """`gap_under`, adjusted for language. EuroParl is measured only with `no subsampling`."""
+    weights = adjustment_weights(results, *results.settings["robustness"]["courts"])
+    terms = [(weight, treated(results, name, variant)) for name, weight in weights.items()]
+    return contrast(terms, measure)
+
+
+def gap_change(results: Measured, variant: str, measure: str, kept: float = 1) -> Estimate:
+    """The gap under a variant minus `kept` times the baseline's, paired by seed."""
+    terms = [*_gap_terms(results, variant, 1), *_gap_terms(results, "baseline", -kept)]
+    return contrast(terms, measure)
+
+
+def share_explained(results: Measured, variant: str, measure: str) -> float:
+    """The part of the baseline's gap that the variant removes: negative if it widens the gap.
+
+    NaN if the baseline's interval includes zero, where a ratio to it would be mostly noise.
+    """
+    baseline = gap_under(results, "baseline", measure)
+    if not baseline.sign:
+        return float("nan")
+    return -gap_change(results, variant, measure).difference / baseline.difference

@@ -1,0 +1,16 @@
+from .figures import ACCENT as ACCENT
+from .figures import GREY as GREY
+from .figures import INK as INK
+from .figures import colour as colour
+from .figures import legend_below as legend_below
+from .figures import literal as literal
+from .figures import plot_cloud as plot_cloud
+from .figures import plot_ecdfs as plot_ecdfs
+from .figures import plot_intervals as plot_intervals
+from .game import guessing_game as guessing_game
+from .outputs import open_book as open_book
+from .outputs import plain as plain
+from .outputs import say as say
+from .outputs import show as show
+from .outputs import table as table
+from .token_table import show_tokens as show_tokens

@@ -1,0 +1,84 @@
+"""Execute notebooks through papermill, side by side, in this environment's own kernel."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+
+from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.locations import RESULTS_VARIABLE, ROOT
+from legal_entropy_utils.runner.workers import Call, Workers
+from legal_entropy_utils.study.results import Results
+
+_SECONDS_EACH = 5
+
+
+class _OwnKernel(AsyncKernelManager):
+    """Ignores installed kernels: one named `python3` may belong to another environment."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        if os.name == "posix":
+            # Kernels that start together can race for a TCP port, but not for a private socket.
+            self._sockets = tempfile.TemporaryDirectory()
+            self.transport, self.ip = "ipc", f"{self._sockets.name}/kernel"
+
+
+def notebook_call(source: Path, target: Path, results: Results, **parameters: str) -> Call:
+    """The call that executes `source` on these results, in the folder of `target`."""
+    arguments = {"source": source, "target": target.resolve(), "folder": results.folder.resolve()}
+    return _execute, {**arguments, "parameters": parameters, "title": None}
+
+
+def corpus_call(corpus: str, title: str, target: Path, results: Results, **parameters: str) -> Call:
+    """The call that makes one corpus's page from `corpus.ipynb`, under a Markdown title."""
+    source = ROOT / "notebooks" / "corpus.ipynb"
+    function, arguments = notebook_call(source, target, results, corpus=corpus, **parameters)
+    return function, {**arguments, "title": title}
+
+
+def execute_all(calls: Sequence[Call], workers: int) -> None:
+    """Make these calls, with progress."""
+    list(Workers(workers).run("Running notebooks", calls, [_SECONDS_EACH] * len(calls)))
+
+
+def _execute(
+    source: Path, target: Path, folder: Path, parameters: dict[str, str], title: str | None
+) -> None:
+    # Only here, in the workers: loading the notebook schema takes more than a second.
+    import nbformat
+    import papermill
+
+    environment = {RESULTS_VARIABLE: str(folder), "OMP_NUM_THREADS": "1"}
+    before = dict(os.environ)
+    os.environ.update(environment)
+    try:
+        notebook = papermill.execute_notebook(
+            nbformat.read(source, as_version=4),
+            None,
+            parameters,
+            kernel_name="python3",
+            kernel_manager_class=_OwnKernel,
+            # A kernel that is being shut down logs the interrupt as an error.
+            extra_arguments=["--log-level=CRITICAL"],
+            cwd=target.parent,
+            progress_bar=False,
+        )
+    except papermill.PapermillExecutionError as error:
+        raise InputError(f"{source.name} failed: {error.ename}: {error.evalue}") from None
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
+    if title:
+        _, _, rest = notebook.cells[0].source.partition("\n")
+        notebook.cells[0].source = f"# {title}\n{rest}"
+    for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.tags:
+            cell.metadata.tags.append("remove-cell")
+    # Its record names this machine's paths.
+    del notebook.metadata["papermill"]
+    nbformat.write(notebook, target)

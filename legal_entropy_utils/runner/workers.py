@@ -1,0 +1,105 @@
+"""Run calls on this machine's cores or on a Dask cluster, one thread each."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from joblib import Parallel, cpu_count, delayed, parallel_config
+from threadpoolctl import threadpool_limits
+
+from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.runner.bundles import Bundle
+from legal_entropy_utils.runner.progress import progress
+
+Call = tuple[Callable[..., Any], dict[str, Any]]
+# A call's number, its result, and the CPU seconds that it took.
+Done = tuple[int, Any, float]
+
+_SECONDS_TO_START = 2.5
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where calls run: in processes, in threads that share this one's memory, or on a cluster."""
+
+    count: int = field(default_factory=cpu_count)
+    threads: bool = False
+    client: Any = None
+
+    def run(self, stage: str, calls: Sequence[Call], costs: Sequence[float]) -> Iterator[Done]:
+        """Yield each call's result as soon as it is ready, with progress. Costs are in seconds."""
+        if not calls:
+            return
+        count = min(self.count, len(calls))
+        saved = sum(costs) - max(sum(costs) / count, *costs)
+        if not self.threads and saved < _SECONDS_TO_START:
+            count = 1
+        running = _on_cluster(calls, self.client) if self.client else self._locally(calls, count)
+        with progress(stage, costs, count) as finish:
+            for done in running:
+                yield done
+                finish(done[0])
+
+    def _locally(self, calls: Sequence[Call], count: int) -> Iterator[Done]:
+        config: dict[str, Any] = {"backend": "threading"}
+        if not self.threads:
+            config = {"backend": "loky", "inner_max_num_threads": 1}
+        # Parallelism is across calls. Threads inside them would only fight over the same cores.
+        with parallel_config(**config), threadpool_limits(1):
+            run = Parallel(count, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+            yield from run(delayed(_call)(number, *call) for number, call in enumerate(calls))
+
+
+def _call(number: int, function: Callable[..., Any], arguments: dict[str, Any]) -> Done:
+    start = time.thread_time()
+    with threadpool_limits(1):
+        result = function(**arguments)
+    return number, result, time.thread_time() - start
+
+
+def connect(address: str) -> Any:
+    """A client of the Dask scheduler at this address."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install the `dask` extra.") from None
+    try:
+        return Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+
+
+def _on_cluster(calls: Sequence[Call], client: Any) -> Iterator[Done]:
+    """Its workers need this package, but no shared disk."""
+    from distributed import as_completed
+
+    sent: dict[int, Any] = {}
+
+    def send(value: Any) -> Any:
+        if isinstance(value, Bundle):
+            if id(value) not in sent:
+                # As a task, not scattered: the scheduler can then restore it if a worker dies.
+                sent[id(value)] = client.submit(_itself, value.portable(), pure=False)
+            return sent[id(value)]
+        return value
+
+    futures = [
+        client.submit(
+            _call,
+            number,
+            function,
+            {name: send(value) for name, value in arguments.items()},
+            pure=False,
+            priority=-number,
+        )
+        for number, (function, arguments) in enumerate(calls)
+    ]
+    try:
+        yield from (done for _, done in as_completed(futures, client.loop, with_results=True))
+    finally:
+        client.cancel(futures)
+
+
+def _itself(value: Any) -> Any:
+    return value

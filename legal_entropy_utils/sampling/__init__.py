@@ -1,0 +1,1 @@
+"""Prepared corpora, and draws and folds of equal size."""

@@ -1,0 +1,117 @@
+"""Equal-size samples of a corpus, without replacement: repeats would lower every entropy."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from legal_entropy_utils.encoded import bounds_of, spans
+from legal_entropy_utils.sampling.prepared import Corpus
+
+Unit = Literal["block", "pooled", "document"]
+
+# A corpus of a few long texts still has to show how alike its neighbouring blocks are.
+_FEWEST_CLUSTERS = 20
+
+
+class Draw(BaseModel, frozen=True):
+    """Which words of a corpus to take."""
+
+    words: int
+    seed: int
+    unit: Unit = "block"
+    block_words: int = 1_000
+    # The numbers of the documents to draw from; all of them if None.
+    documents: tuple[int, ...] | None = None
+    # For "pooled": blocks come from a random pool of at least this many documents and words.
+    # Otherwise a larger corpus would spread its sample over more cases, and score higher.
+    pool: tuple[int, int] = (0, 0)
+    # Take the next `words` words of the same shuffle: a sample that shares nothing with the first.
+    twin: bool = False
+
+
+def population(corpus: Corpus, draw: Draw) -> np.ndarray:
+    """The numbers of the documents that the draw is made from."""
+    return np.arange(len(corpus.documents)) if draw.documents is None else np.array(draw.documents)
+
+
+def shuffled_sentences(corpus: Corpus, draw: Draw, lead: Corpus | None = None) -> np.ndarray:
+    """The numbers of all sentences that the draw may take, in the order in which it takes them.
+
+    A translation is cut where its `lead` is, so one seed draws the same passages from both.
+    """
+    random = np.random.default_rng(draw.seed)
+    documents = population(corpus, draw)
+    if draw.unit == "document":
+        return _sentences_of(corpus, random.permutation(documents))
+    if draw.unit == "pooled":
+        documents = random.permutation(documents)
+        words = np.cumsum((lead or corpus).documents["words"].to_numpy()[documents])
+        enough = max(draw.pool[0], int(np.searchsorted(words, draw.pool[1])) + 1)
+        documents = np.sort(documents[:enough])
+    sentences, cuts = _blocks(corpus, documents, draw.block_words, lead)
+    order = random.permutation(len(cuts) - 1)
+    return sentences[spans(cuts[order], np.diff(cuts)[order])]
+
+
+def sample_sentences(corpus: Corpus, draw: Draw, lead: Corpus | None = None) -> np.ndarray:
+    """The numbers of the sample's sentences."""
+    order = shuffled_sentences(corpus, draw, lead)
+    lengths = corpus.sentences.lengths
+    if draw.twin:
+        order = order[sentences_for(lengths[order], draw.words) :]
+    return order[: sentences_for(lengths[order], draw.words)]
+
+
+def sentences_for(lengths: np.ndarray, words: int) -> int:
+    """How many sentences of these lengths, from the first on, fit into this many words."""
+    return int(np.searchsorted(np.cumsum(lengths), words, side="right"))
+
+
+def sample_text(corpus: Corpus, sentences: np.ndarray) -> bytes:
+    """The UTF-8 of these sentences, with their digits, punctuation and spacing."""
+    runs = np.split(sentences, np.flatnonzero(np.diff(sentences) != 1) + 1)
+    offsets = corpus.sentence_offsets
+    return b"".join(corpus.text[offsets[run[0]] : offsets[run[-1] + 1]].data for run in runs)
+
+
+def design_effect(corpus: Corpus, draw: Draw) -> float:
+    """How many times more a corpus's mean varies than it would if its blocks were independent.
+
+    A single block has no local entropy, so its words' mean surprisal stands in for it. The
+    result is that score's variance clustered by document, over its plain variance.
+    """
+    if draw.unit == "document":
+        return 1.0
+    sentences, cuts = _blocks(corpus, population(corpus, draw), draw.block_words, None)
+    text = corpus.sentences if draw.documents is None else corpus.sentences.take(sentences)
+    cuts = np.unique(cuts)
+    edges = text.bounds[cuts]
+    surprisal = -np.log2(text.counts().clip(1), dtype=np.float32)[text.ids]
+    residuals = np.add.reduceat(surprisal - surprisal.mean(dtype=np.float64).item(), edges[:-1])
+    middles = sentences[(cuts[:-1] + cuts[1:]) // 2]
+    owners = np.searchsorted(corpus.document_bounds, middles, side="right")
+    place_in_document = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    opens_cluster = place_in_document % max(1, len(owners) // _FEWEST_CLUSTERS) == 0
+    clusters = np.add.reduceat(residuals, np.flatnonzero(opens_cluster))
+    independent = np.sum(residuals**2)
+    return max(1.0, float(np.sum(clusters**2) / independent)) if independent else 1.0
+
+
+def _sentences_of(corpus: Corpus, documents: np.ndarray) -> np.ndarray:
+    bounds = corpus.document_bounds
+    return spans(bounds[documents], np.diff(bounds)[documents])
+
+
+def _blocks(
+    corpus: Corpus, documents: np.ndarray, block_words: int, lead: Corpus | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The documents' sentences end to end, and the places among them where blocks begin and end."""
+    own, leading = (
+        bounds_of(side.documents["words"].to_numpy()[documents])
+        for side in (corpus, lead or corpus)
+    )
+    marks = np.linspace(0, leading[-1], max(1, round(leading[-1] / block_words)) + 1)
+    sentences = _sentences_of(corpus, documents)
+    starts = bounds_of(corpus.sentences.lengths[sentences])
+    return sentences, np.searchsorted(starts, np.interp(marks, leading, own))

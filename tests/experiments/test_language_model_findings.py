@@ -1,0 +1,108 @@
+"""The stored tables here are synthetic, with answers known in advance."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from legal_entropy_utils.analysis.leave_one_out import jackknife
+from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.experiments.language_models.cloze_tables import masked_gaps, masked_levels
+from legal_entropy_utils.experiments.language_models.guessing_tables import (
+    RANKS,
+    estimate,
+    guessing_table,
+    paired_difference,
+)
+from legal_entropy_utils.study.results import Results, write_table
+
+A, B = np.random.default_rng(0).normal(5, [[1], [3]], (2, 12))
+
+
+def mean_of(values):
+    return jackknife(pd.DataFrame({"sum": values, "n": 1}), lambda sums: sums["sum"] / sums["n"])
+
+
+def ends(row):
+    return row["low"], row["high"]
+
+
+def test_means_get_students_and_welchs_intervals():
+    assert ends(mean_of(A).row()) == pytest.approx(stats.ttest_1samp(A, 0).confidence_interval())
+    welch = stats.ttest_ind(A, B[:7], equal_var=False).confidence_interval()
+    assert ends((mean_of(A) - mean_of(B[:7])).row()) == pytest.approx(welch)
+    with pytest.raises(InputError, match="at least two"):
+        mean_of([1])
+
+
+def batches(model, bits, positions=4):
+    ranks = dict.fromkeys(RANKS, 0) | dict.fromkeys(RANKS[:4], positions // 4)
+    columns = {"model": model, "batch": range(len(bits)), "positions": positions}
+    return pd.DataFrame({**columns, "bits": bits * positions, "entropy": positions, **ranks})
+
+
+def test_each_measure_of_four_equal_choices():
+    expected = {"first_guess": 0.25, "lower": 2, "upper": 2, "forecast_entropy": 1}
+    for measure, value in (expected | {"cross_entropy": A.mean()}).items():
+        assert estimate(batches("m", A), measure, ["model"])["value"]["m"] == pytest.approx(value)
+
+
+def test_positions_that_move_together_do_not_narrow_an_interval():
+    few, many = (estimate(batches("m", A, n), "cross_entropy", ["model"]) for n in (4, 400))
+    assert ends(many.loc["m"]) == pytest.approx(ends(few.loc["m"]))
+
+
+def test_models_are_compared_batch_by_batch():
+    difference = paired_difference(batches("a", A), batches("b", B)[::-1], "cross_entropy")
+    assert ends(difference) == pytest.approx(stats.ttest_rel(A, B).confidence_interval())
+
+
+@pytest.mark.parametrize(
+    ("models", "shown"), [(["x/one", "y/two/"], ["one", "two"]), (["x/m", "y/m"], ["x/m", "y/m"])]
+)
+def test_names_are_shortened_only_if_they_stay_apart(tmp_path, models, shown):
+    write_table(pd.DataFrame({"model": ["3-gram"]}), tmp_path / "ngram_guessing.csv")
+    write_table(pd.DataFrame({"model": models}), tmp_path / "lm_guessing.csv")
+    assert guessing_table(Results(tmp_path))["model"].tolist() == ["3-gram", *shown]
+
+
+def corpus(name, bits, subwords=100):
+    """Documents of 100 words and 500 characters, with 10 scored subwords of each kind."""
+    sums = {"corpus": name, "id": range(len(bits)), "words": 100, "characters": 500}
+    for kind, extra in {"first": 1, "later": 1, "other": -2}.items():
+        sums |= {f"subwords_{kind}": subwords / 3, f"scored_{kind}": 10}
+        sums |= {f"bits_{kind}": 10 * (bits + extra), f"entropy_{kind}": 5 * bits}
+    return pd.DataFrame(sums)
+
+
+@pytest.fixture
+def results(tmp_path):
+    level = np.full(12, 1.0)
+    corpora = [
+        corpus("scotus", 4 * level),
+        corpus("bgh-criminal", A, subwords=200),
+        corpus("bgh-civil", 3 * level),
+        # The sittings differ widely, but English is always one bit above German.
+        corpus("europarl-en", B + 1),
+        corpus("europarl-de", B)[::-1],
+    ]
+    write_table(pd.concat(corpora), tmp_path / "masked_documents.csv")
+    return Results(tmp_path)
+
+
+def test_units_follow_from_the_split(results):
+    levels = masked_levels(results)["value"].xs("bgh-criminal", level="corpus") / A.mean()
+    assert levels["surprisal"].to_dict() == pytest.approx(
+        {"subword": 1, "word": 2, "character": 0.4}
+    )
+    assert levels["entropy", "subword"] == pytest.approx(0.5)
+    letters = masked_levels(results, ["first", "later"])["value"]
+    assert letters["surprisal", "subword", "scotus"] == pytest.approx(5)
+
+
+def test_the_adjustment_pairs_the_sittings(results):
+    gaps = masked_gaps(results).query("measure == 'surprisal' and per == 'subword'")
+    gaps = gaps.set_index(["corpus_b", "adjusted"])
+    assert gaps["difference"]["bgh-civil"].tolist() == pytest.approx([1, 0], abs=1e-5)
+    expected = stats.ttest_1samp(4 - A - 1, 0).confidence_interval()
+    assert ends(gaps.loc["bgh-criminal", True]) == pytest.approx(expected, abs=1e-5)
