@@ -24,7 +24,7 @@ def local_entropy(model: Word2Vec, *, allow_small: bool = False) -> pd.DataFrame
     distribution is a product of branch probabilities; its entropy is `entropy_exact`.
 
     On under 75,000 words the values follow the text's length and say little else. Such a model
-    is refused, or gets a warning if its short vectors mark it as a toy. `allow_small` lifts both.
+    is refused at the paper's settings, and gets a warning at others. `allow_small` lifts both.
     """
     _check(model)
     if not allow_small:
@@ -88,7 +88,7 @@ def _check_size(model: Word2Vec) -> None:
             "only follows the text's length. For single documents use `surprisal` or `compare`; "
             "for a toy, pass allow_small=True."
         )
-        if model.vector_size >= PAPER_SETTINGS["vector_size"]:
+        if all(getattr(model, name) == value for name, value in PAPER_SETTINGS.items()):
             raise InputError(message)
         warnings.warn(message, stacklevel=3)
 

@@ -10,6 +10,9 @@ from legal_entropy_utils.sampling.prepared import Corpus
 
 Unit = Literal["block", "pooled", "document"]
 
+# Longer than most decisions. Stretches keep a case together whether it is a file, many rows of a
+# table, or a part of one large file.
+STRETCH_WORDS = 8_000
 # A corpus of a few long texts still has to show how alike its neighbouring blocks are.
 _FEWEST_CLUSTERS = 20
 
@@ -23,9 +26,9 @@ class Draw(BaseModel, frozen=True):
     block_words: int = 1_000
     # The numbers of the documents to draw from; all of them if None.
     documents: tuple[int, ...] | None = None
-    # For "pooled": blocks come from a random pool of at least this many documents and words.
+    # For "pooled": blocks come from random stretches with at least this many words in all.
     # Otherwise a larger corpus would spread its sample over more cases, and score higher.
-    pool: tuple[int, int] = (0, 0)
+    pool: int = 0
     # Take the next `words` words of the same shuffle: a sample that shares nothing with the first.
     twin: bool = False
 
@@ -44,13 +47,14 @@ def shuffled_sentences(corpus: Corpus, draw: Draw, lead: Corpus | None = None) -
     documents = population(corpus, draw)
     if draw.unit == "document":
         return _sentences_of(corpus, random.permutation(documents))
-    if draw.unit == "pooled":
-        documents = random.permutation(documents)
-        words = np.cumsum((lead or corpus).documents["words"].to_numpy()[documents])
-        enough = max(draw.pool[0], int(np.searchsorted(words, draw.pool[1])) + 1)
-        documents = np.sort(documents[:enough])
     sentences, cuts = _blocks(corpus, documents, draw.block_words, lead)
-    order = random.permutation(len(cuts) - 1)
+    blocks = np.arange(len(cuts) - 1)
+    if draw.unit == "pooled":
+        stretches = blocks // max(1, STRETCH_WORDS // draw.block_words)
+        turn = random.permutation(stretches[-1] + 1)[stretches]
+        enough = -(-draw.pool * len(blocks) // _words_in(lead or corpus, documents))
+        blocks = np.argsort(turn, kind="stable")[:enough]
+    order = random.permutation(blocks)
     return sentences[spans(cuts[order], np.diff(cuts)[order])]
 
 
@@ -79,7 +83,8 @@ def design_effect(corpus: Corpus, draw: Draw) -> float:
     """How many times more a corpus's mean varies than it would if its blocks were independent.
 
     A single block has no local entropy, so its words' mean surprisal stands in for it. The
-    result is that score's variance clustered by document, over its plain variance.
+    result is that score's variance clustered by document, over its plain variance. A pooled
+    draw also tries stretches as clusters, since its documents may be single paragraphs.
     """
     if draw.unit == "document":
         return 1.0
@@ -93,9 +98,16 @@ def design_effect(corpus: Corpus, draw: Draw) -> float:
     owners = np.searchsorted(corpus.document_bounds, middles, side="right")
     place_in_document = np.arange(len(owners)) - np.searchsorted(owners, owners)
     opens_cluster = place_in_document % max(1, len(owners) // _FEWEST_CLUSTERS) == 0
-    clusters = np.add.reduceat(residuals, np.flatnonzero(opens_cluster))
+    starts = [np.flatnonzero(opens_cluster)]
+    if draw.unit == "pooled":
+        starts.append(np.arange(0, len(owners), max(1, STRETCH_WORDS // draw.block_words)))
+    clustered = max(np.sum(np.add.reduceat(residuals, first) ** 2) for first in starts)
     independent = np.sum(residuals**2)
-    return max(1.0, float(np.sum(clusters**2) / independent)) if independent else 1.0
+    return max(1.0, float(clustered / independent)) if independent else 1.0
+
+
+def _words_in(corpus: Corpus, documents: np.ndarray) -> int:
+    return int(corpus.documents["words"].to_numpy()[documents].sum())
 
 
 def _sentences_of(corpus: Corpus, documents: np.ndarray) -> np.ndarray:

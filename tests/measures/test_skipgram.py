@@ -68,7 +68,11 @@ def test_mean_entropies_agree_with_gensim_on_real_text(sentences):
     def means(trainer):
         models = [train_skipgram(sentences, trainer=trainer, seed=seed) for seed in range(3)]
         return np.mean(
-            [local_entropy(m)[["entropy_paper", "entropy_exact"]].mean() for m in models], 0
+            [
+                local_entropy(m, allow_small=True)[["entropy_paper", "entropy_exact"]].mean()
+                for m in models
+            ],
+            0,
         )
 
     np.testing.assert_allclose(means("kernel"), means("gensim"), atol=0.05)
@@ -89,7 +93,7 @@ def test_a_generator_trains_like_a_list(sentences):
 def test_the_end_of_a_very_long_sentence_is_trained(trainer):
     text = [["a", "b"] * 6_000 + ["x", "y"] * 200]
     model = train_skipgram(text, trainer=trainer, **NO_RANDOM_CHOICES)
-    assert local_entropy(model).loc["x", "contexts"].split()[0] in "xy"
+    assert local_entropy(model, allow_small=True).loc["x", "contexts"].split()[0] in "xy"
 
 
 def test_other_settings_go_to_gensim(sentences):
@@ -108,7 +112,9 @@ def test_other_settings_go_to_gensim(sentences):
 def test_the_model_saves_and_loads(sentences, tmp_path):
     model = train_skipgram(sentences, epochs=1)
     model.save(str(tmp_path / "model"))
-    assert local_entropy(Word2Vec.load(str(tmp_path / "model"))).equals(local_entropy(model))
+    assert local_entropy(Word2Vec.load(str(tmp_path / "model")), allow_small=True).equals(
+        local_entropy(model, allow_small=True)
+    )
 
 
 def test_bad_input_is_named():

@@ -31,7 +31,7 @@ def owners(corpus, sentences):
 
 @pytest.mark.parametrize("unit", ["block", "pooled", "document"])
 def test_a_sample_has_its_size_no_repeat_and_its_own_text(corpus, unit):
-    draw = Draw(words=5_000, seed=1, unit=unit, block_words=200, pool=(5, 10_000))
+    draw = Draw(words=5_000, seed=1, unit=unit, block_words=200, pool=10_000)
     chosen = sampling.sample_sentences(corpus, draw)
     sample = corpus.sentences.take(chosen)
     assert 5_000 - 13 < len(sample.ids) <= 5_000
@@ -48,13 +48,16 @@ def test_a_twin_shares_nothing(corpus):
     assert not set(first) & set(twin)
 
 
-def test_a_pool_limits_the_documents(corpus):
-    draws = [
-        Draw(words=2_000, seed=1, unit=unit, block_words=50, pool=(10, 0))
+def test_a_pool_limits_the_spread_however_the_text_is_filed(corpus, make):
+    one_file = make(["\n".join(synthetic.documents(60, seed=0))])
+    pooled, free = (
+        Draw(words=2_000, seed=1, unit=unit, block_words=50, pool=7_000)
         for unit in ("pooled", "block")
-    ]
-    pooled, free = (len(set(owners(corpus, sampling.sample_sentences(corpus, d)))) for d in draws)
-    assert pooled <= 10 < free
+    )
+    chosen = sampling.sample_sentences(corpus, pooled)
+    assert np.array_equal(chosen, sampling.sample_sentences(one_file, pooled))
+    spread = len(set(owners(corpus, sampling.sample_sentences(corpus, free))))
+    assert len(set(owners(corpus, chosen))) <= 7_000 / 520 + 2 < spread
 
 
 def test_a_translation_is_read_at_the_same_places(corpus, make):

@@ -26,3 +26,7 @@ def test_any_text_becomes_letters_and_single_spaces_for_good(text):
     reduced = to_shannon_alphabet(text)
     assert re.fullmatch("([a-z]+( [a-z]+)*)?", reduced)
     assert to_shannon_alphabet(reduced) == reduced
+
+
+def test_letters_without_a_decomposition_do_not_cut_a_word():
+    assert to_shannon_alphabet("Søren Łukasz Ægir Þór") == "soren lukasz aegir thor"

@@ -46,7 +46,7 @@ class Planner:
             for unit in self.method.sampling.units:
                 draw: dict[str, Any] = {"words": words, "unit": unit}
                 if unit == "pooled":
-                    draw["pool"] = pool(corpus.documents["words"] for corpus in corpora)
+                    draw["pool"] = min(corpus.words for corpus in corpora)
                 for corpus in corpora:
                     detailed = details and unit == self.method.sampling.units[0]
                     yield from self.replicates(corpus, "size", draw, details=detailed)
@@ -134,7 +134,7 @@ class Planner:
             draw = {
                 "words": matched_size(sampling.largest_size, (c.words for c in corpora)),
                 "unit": sampling.units[0],
-                "pool": pool(corpus.documents["words"] for corpus in corpora),
+                "pool": min(corpus.words for corpus in corpora),
             }
             for corpus in corpora:
                 yield from self.replicates(corpus, "gzip", draw, recipe=None)
@@ -152,12 +152,6 @@ def text_measures() -> dict[str, Callable[[bytes], float]]:
 def matched_size(wanted: int, available: Iterable[int]) -> int:
     """At most half the smallest: replicates that share all their text differ by seed alone."""
     return min(wanted, min(available) // 2 // 100 * 100)
-
-
-def pool(document_words: Iterable[Any]) -> tuple[int, int]:
-    """The fewest documents and the fewest words among some sets of documents."""
-    sizes = [(len(words), int(words.sum())) for words in document_words]
-    return min(count for count, _ in sizes), min(words for _, words in sizes)
 
 
 def training_seconds(words: int, recipe: Recipe | None) -> float:

@@ -12,7 +12,6 @@ from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.experiments.equal_size.plan import (
     Planner,
     matched_size,
-    pool,
     training_seconds,
 )
 from legal_entropy_utils.experiments.robustness.jobs import (
@@ -105,11 +104,11 @@ def _periods(planner: Planner, settings: RobustnessSettings, court: Corpus) -> I
         (first, following - 1): dates.index[dates.between(str(first), str(following))].tolist()
         for first, following in pairwise(settings.periods)
     }
-    sizes = [court.documents["words"].iloc[documents] for documents in periods.values()]
-    words = _size(planner, settings.period_words, [int(s.sum()) for s in sizes], "a period")
+    sizes = [_words_in(court, documents) for documents in periods.values()]
+    words = _size(planner, settings.period_words, sizes, "a period")
     for (first, last), documents in periods.items():
         period, years = f"{first}-{last}", {"first_year": first, "last_year": last}
-        draw = {"words": words, "unit": "pooled", "pool": pool(sizes), "documents": documents}
+        draw = {"words": words, "unit": "pooled", "pool": min(sizes), "documents": documents}
         yield from planner.replicates(court, "period", draw, period, seed_name=period, labels=years)
 
 
@@ -128,7 +127,7 @@ def _calibration(planner: Planner, settings: RobustnessSettings, court: Corpus) 
             enough = np.searchsorted(np.cumsum(lengths[left]), share * words) + 1
             parts[part], left = sorted(left[:enough].tolist()), left[enough:]
         draws: dict[str, dict[str, Any]] = {part: {"documents": parts[part]} for part in parts}
-        even = pool([lengths[parts["A"]], lengths[parts["C"]]])
+        even = _words_in(court, parts["A"])
         draws["C pooled"] = {"documents": parts["C"], "unit": "pooled", "pool": even}
         for part, draw in draws.items():
             variant, labels = f"{split} {part}", {"split": split, "part": part}
