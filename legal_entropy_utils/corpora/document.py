@@ -1,8 +1,6 @@
 """What every reader yields, and its account of what it left out."""
 
 import datetime
-import hashlib
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -45,20 +43,3 @@ class Ledger:
         """Tell the user something about the corpus, once."""
         if sentence not in self.notes:
             self.notes.append(sentence)
-
-
-def fingerprint(text: str) -> str:
-    """A short digest that is equal for equal texts."""
-    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()
-
-
-def without_duplicates(documents: Iterable[Document], ledger: Ledger) -> Iterator[Document]:
-    """Keep the first of each set of equal texts: repeats would lower every entropy."""
-    seen = set()
-    for document in documents:
-        digest = fingerprint(document.text)
-        if digest in seen:
-            ledger.drop(document.id, "exact duplicate")
-        else:
-            seen.add(digest)
-            yield document

@@ -12,13 +12,8 @@ import numpy as np
 import pandas as pd
 
 from legal_entropy_utils.corpora.courts.registry import READERS
-from legal_entropy_utils.corpora.document import (
-    Document,
-    Ledger,
-    Record,
-    fingerprint,
-    without_duplicates,
-)
+from legal_entropy_utils.corpora.document import Document, Ledger, Record
+from legal_entropy_utils.corpora.duplicates import fingerprint, without_duplicates
 from legal_entropy_utils.corpora.sources import ContentDigest, Source, read_source
 from legal_entropy_utils.corpora.user_input import read_records
 from legal_entropy_utils.encoded import Encoded, bounds_of
