@@ -13,6 +13,15 @@ ORDER = [
     ("scotus", "europarl-en"),
 ]
 
+# The first and last year of each corpus, by section 3.1.
+YEARS = {
+    "bgh-civil": (2014, 2019),
+    "bgh-criminal": (2014, 2019),
+    "scotus": (1924, 2013),
+    "europarl-de": (1996, 2006),
+    "europarl-en": (1996, 2006),
+}
+
 # Table 1's column "tokens" holds vocabulary sizes.
 TABLE_1 = pd.DataFrame(
     {
@@ -38,6 +47,8 @@ ECDF = pd.DataFrame(
     index=CORPORA,
     columns=[2, 4, 6, 8, 10, 12],
 )
+# The precision of that reading: a smaller dip of one curve under another is no crossing.
+LEEWAY = 0.01
 EUROPARL_APART = (ECDF.loc["europarl-de"] - ECDF.loc["europarl-en"]).abs().max()
 
 # Figure 3's yearly mean gzip ratio of Supreme Court documents, read off the image, by decade.
