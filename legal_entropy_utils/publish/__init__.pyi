@@ -8,6 +8,7 @@ from .figures import plot_cloud as plot_cloud
 from .figures import plot_ecdfs as plot_ecdfs
 from .figures import plot_intervals as plot_intervals
 from .game import guessing_game as guessing_game
+from .outputs import check as check
 from .outputs import open_book as open_book
 from .outputs import plain as plain
 from .outputs import say as say

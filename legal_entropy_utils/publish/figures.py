@@ -11,13 +11,20 @@ from matplotlib.figure import Figure
 from wordcloud import WordCloud
 
 from legal_entropy_utils.catalogue import MEASURES
-from legal_entropy_utils.study.results import Results
+from legal_entropy_utils.study.results import Results, load_results
 
 # Okabe and Ito's colours, which stay apart under colour blindness.
 PALETTE = ["#0072B2", "#D55E00", "#CC79A7", "#009E73", "#E69F00", "#56B4E9", "#000000"]
 # For series that are not corpora, so that no corpus's colour gains a second meaning.
 INK, GREY, ACCENT = "#222222", "#8A8A8A", "#8856D0"
 _BOOK_CORPORA = ["scotus", "bgh-criminal", "bgh-civil", "europarl-en", "europarl-de"]
+# Thirteen colours cannot be told apart, so any further court has its tradition's.
+_TRADITIONS = {
+    "common law": PALETTE[0],
+    "civil law": PALETTE[1],
+    "European": "#882255",
+    "parliament": PALETTE[3],
+}
 
 
 def use_style() -> None:
@@ -42,9 +49,13 @@ def use_style() -> None:
 
 
 def colour(corpus: str, among: Sequence[str] = _BOOK_CORPORA) -> str:
-    """A corpus's colour: the same throughout the book, and by position among other corpora."""
-    order = _BOOK_CORPORA if set(among) <= set(_BOOK_CORPORA) else list(among)
-    return PALETTE[order.index(corpus) % len(PALETTE)]
+    """The book's colour for a corpus, a court or a tradition, or else one by position `among`."""
+    if corpus in among:
+        order = _BOOK_CORPORA if set(among) <= set(_BOOK_CORPORA) else list(among)
+        return PALETTE[order.index(corpus) % len(PALETTE)]
+    if corpus in _TRADITIONS:
+        return _TRADITIONS[corpus]
+    return _TRADITIONS[load_results().table("courts").set_index("corpus")["tradition"][corpus]]
 
 
 def literal(text: str) -> str:

@@ -1,45 +1,87 @@
-"""How a notebook speaks: computed prose, figures with captions, and tables."""
+"""What a notebook shows: figures and tables with captions, and checks of its prose.
+
+An output's metadata holds, under `KEY`, what the site and the report make files and anchors of.
+"""
 
 import base64
 import html
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
-import matplotlib.pyplot as plt
+import matplotlib as mpl
 import pandas as pd
-from IPython.display import display
 from matplotlib.figure import Figure
 from selectolax.lexbor import LexborHTMLParser
 
+from legal_entropy_utils.locations import PUBLISHED_RESULTS
 from legal_entropy_utils.publish.figures import use_style
-from legal_entropy_utils.study.results import Results, load_results
+from legal_entropy_utils.study.results import Results, csv_text, load_results
+
+KEY = "legal_entropy"
+Output = dict[str, Any]
+
+_captured: ContextVar[list[Output]] = ContextVar("captured")
+_opened: Results | None = None
 
 
 def open_book(folder: str | Path | None = None) -> Results:
     """Set the book's style and open the results that it is built from."""
+    global _opened
     use_style()
-    return load_results(folder)
+    _opened = load_results(folder)
+    return _opened
+
+
+@contextmanager
+def captured() -> Iterator[list[Output]]:
+    """Collect what is shown, as a notebook's outputs, where there is no kernel to show it."""
+    token = _captured.set([])
+    try:
+        yield _captured.get()
+    finally:
+        _captured.reset(token)
+
+
+def emit(data: Mapping[str, str], **about: str) -> None:
+    """Show one output, given by its MIME types."""
+    metadata = {KEY: about} if about else {}
+    if (outputs := _captured.get(None)) is not None:
+        outputs.append({"output_type": "display_data", "data": dict(data), "metadata": metadata})
+    else:
+        # Slow to import, and a report needs none of it.
+        from IPython.display import display
+
+        display(data, metadata=metadata, raw=True)
+
+
+def check(condition: object, claim: str) -> None:
+    """Hold a sentence of the prose to the results.
+
+    A false claim is an error on the published results, which the prose was written for. On any
+    others it is a finding, and the reader gets a notice.
+    """
+    if condition:
+        return
+    if (_opened or load_results()).folder.resolve() == PUBLISHED_RESULTS.resolve():
+        raise AssertionError(f"The published results do not bear out the text: {claim}")
+    lead = "These results differ from the text."
+    rest = f"It was written for the published results, and this does not hold here: “{claim}”"
+    markup = f'<p class="notice" role="note"><strong>{lead}</strong> {html.escape(rest)}</p>'
+    emit({"text/html": markup, "text/plain": f"{lead} {rest}"}, kind="notice")
 
 
 def quote(key: str, value: object, spec: str = "") -> None:
-    """Glue a formatted value, for any page to cite with the `glue:text` role."""
-    _glue(key, {"text/plain": repr(format(value, spec))})
-
-
-def _glue(key: str, data: Mapping[str, str], prefix: str = "application/papermill.record/") -> None:
-    # This is the output of myst_nb.glue, whose import would load Sphinx into every kernel.
-    display(
-        {prefix + kind: content for kind, content in data.items()},
-        metadata={"scrapbook": {"name": key, "mime_prefix": prefix}},
-        raw=True,
-    )
+    """Unused once every chapter's prose is written."""
 
 
 def say(markdown: str) -> None:
     """Show a computed paragraph as prose. Pass a user's text through `plain` first."""
-    display({"text/markdown": markdown}, raw=True)
+    emit({"text/markdown": markdown})
 
 
 def plain(text: object) -> str:
@@ -48,24 +90,40 @@ def plain(text: object) -> str:
     return re.sub(markup, lambda sign: f"&#{ord(sign[0])};", " ".join(str(text).split()))
 
 
-def show(figure: Figure, caption: str, alt: str, key: str | None = None) -> None:
-    """Show a figure with a caption that states the finding, and its alt text.
+def show(
+    figure: Figure, caption: str, alt: str, data: pd.DataFrame | None = None, name: str = ""
+) -> None:
+    """Show a figure with a caption that states the finding, its alt text and the data it plots.
 
-    With a `key`, other pages can show all three with the `glue:any` directive.
+    On the site, `name` is the figure's anchor and the name of its files.
     """
-    picture = io.BytesIO()
+    if figure.canvas.manager:
+        import matplotlib.pyplot as plt
+
+        plt.close(figure)
+    picture, drawing = io.BytesIO(), io.StringIO()
     figure.savefig(picture, format="png", dpi=130, facecolor="white")
-    plt.close(figure)
+    # Laying out is most of the cost of saving, and is done.
+    with mpl.rc_context({"svg.hashsalt": KEY, "figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
+        figure.savefig(drawing, format="svg", dpi=130, facecolor="white", metadata={"Date": None})
     png = base64.b64encode(picture.getvalue()).decode()
     markup = (
         f'<figure class="chart"><img src="data:image/png;base64,{png}" alt="{html.escape(alt)}">'
         f'<figcaption class="finding">{html.escape(caption)}</figcaption></figure>'
     )
-    data = {"text/html": markup, "image/png": png, "text/plain": caption}
-    if key:
-        _glue(key, data, prefix="")
-    else:
-        display(data, raw=True)
+    files = {"svg": drawing.getvalue(), "csv": "" if data is None else _csv(data)}
+    shown = {"text/html": markup, "image/png": png, "text/plain": caption}
+    emit(shown, kind="figure", name=name, caption=caption, alt=alt, **files)
+
+
+def _csv(data: pd.DataFrame | pd.Series) -> str:
+    frame = pd.DataFrame(data)
+    # Row numbers are no data, but any other index is.
+    numbered = frame.index.names == [None] and pd.api.types.is_integer_dtype(frame.index)
+    if frame.columns.nlevels > 1:
+        frame = frame.set_axis([" ".join(map(str, parts)) for parts in frame.columns], axis=1)
+    return csv_text(frame if numbered else frame.reset_index(allow_duplicates=True))
 
 
 def table(
@@ -73,21 +131,29 @@ def table(
     formats: str | Mapping[str, str] = "{:,.2f}",
     caption: str = "",
     index: bool = True,
+    name: str = "",
 ) -> None:
-    """Show a table. `formats` is one format for all fractional numbers, or one for each column."""
+    """Show a table. `formats` is one format for all fractional numbers, or one for each column.
+
+    On the site, `name` is the table's anchor.
+    """
     cells = frame.astype(object)
-    for position, (name, column) in enumerate(frame.items()):
-        pattern = formats if isinstance(formats, str) else formats.get(name, "{:,.2f}")
-        if pd.api.types.is_integer_dtype(column) and (pattern is formats or name not in formats):
+    for position, (title, column) in enumerate(frame.items()):
+        pattern = formats if isinstance(formats, str) else formats.get(title, "{:,.2f}")
+        if pd.api.types.is_integer_dtype(column) and (pattern is formats or title not in formats):
             pattern = "{:,}"
         elif pd.api.types.is_bool_dtype(column) or not pd.api.types.is_numeric_dtype(column):
             pattern = "{}"
         cells.isetitem(position, [_cell(value, pattern) for value in column])
     with pd.option_context("display.max_colwidth", None):
         body = cells.to_html(index=index, index_names=False, border=0, classes="results")
-    heading = f'<p class="finding">{html.escape(caption)}</p>' if caption else ""
-    markup = f'<div class="table-scroll tex2jax_ignore">{_aligned(body, cells)}</div>{heading}'
-    display({"text/html": markup, "text/plain": f"{cells.to_string()}\n{caption}"}, raw=True)
+    heading = f'<figcaption class="finding">{html.escape(caption)}</figcaption>' if caption else ""
+    markup = (
+        f'<figure class="tabular">{heading}'
+        f'<div class="table-scroll tex2jax_ignore">{_aligned(body, cells)}</div></figure>'
+    )
+    shown = {"text/html": markup, "text/plain": f"{caption}\n{cells.to_string(index=index)}"}
+    emit(shown, kind="table", name=name, caption=caption)
 
 
 def _aligned(markup: str, cells: pd.DataFrame) -> str:

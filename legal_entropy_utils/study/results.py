@@ -35,11 +35,16 @@ def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.
     return table.replace(dict.fromkeys(text, re.compile(pattern)), replacement, regex=True)
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    """Write a CSV file in which no text can run as a formula: such text gets an apostrophe."""
-    path.parent.mkdir(exist_ok=True)
+def csv_text(table: pd.DataFrame) -> str:
+    """A table as CSV in which no text can run as a formula: such text gets an apostrophe."""
     escaped = _replace_in_text(table, f"^({_FORMULA})", r"'\1")
-    escaped.to_csv(path, index=False, float_format="%.8g", lineterminator="\n")
+    return escaped.to_csv(index=False, float_format="%.8g", lineterminator="\n")
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """Write a CSV file that is safe in a spreadsheet."""
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(csv_text(table).encode())
 
 
 class Results:
