@@ -7,9 +7,9 @@ from .comparisons import select as select
 from .distributions import GRID as GRID
 from .distributions import ecdf as ecdf
 from .distributions import ks_as_in_paper as ks_as_in_paper
+from .leave_one_out import jackknife as jackknife
 from .trends import LAYOUT_BREAKS as LAYOUT_BREAKS
 from .trends import ORDER_BYTES as ORDER_BYTES
 from .trends import TREND_START as TREND_START
-from .trends import at_fixed_length as at_fixed_length
 from .trends import trend as trend
 from .trends import yearly_means as yearly_means

@@ -24,25 +24,6 @@ def yearly_means(documents: pd.DataFrame, column: str, years: int = 1) -> pd.Dat
     return means.assign(low=means["mean"] - margin, high=means["mean"] + margin)
 
 
-def _length_terms(documents: pd.DataFrame) -> pd.DataFrame:
-    """A cubic in log length, zero at the prefix's length. The ratio is far from linear in it."""
-    doublings = np.log2(documents["bytes"] / FIXED_BYTES)
-    return pd.DataFrame({f"length {power}": doublings**power for power in (1, 2, 3)})
-
-
-def at_fixed_length(documents: pd.DataFrame) -> pd.Series:
-    """Each dated document's gzip ratio, moved along the fitted curve to `FIXED_BYTES` bytes.
-
-    The curve is fitted to differences within years, so that it absorbs no trend.
-    """
-    dated = documents.dropna(subset="year")
-    terms = _length_terms(dated)
-    both = terms.assign(ratio=dated["gzip_ratio"])
-    within = both - both.groupby(dated["year"]).transform("mean")
-    weights = np.linalg.lstsq(within[terms.columns], within["ratio"], rcond=None)[0]
-    return dated["gzip_ratio"] - terms @ weights
-
-
 def trend(
     documents: pd.DataFrame, column: str, length: bool = False, layouts: bool = False
 ) -> Estimate:
@@ -54,7 +35,9 @@ def trend(
     rows = documents[documents["year"] >= TREND_START].dropna(subset=column)
     terms = pd.DataFrame({"decades": (rows["year"] - TREND_START) / 10, "level": 1.0})
     if length:
-        terms = terms.join(_length_terms(rows))
+        # The ratio is far from linear in log length, hence a cubic.
+        doublings = np.log2(rows["bytes"] / FIXED_BYTES)
+        terms = terms.assign(**{f"length {power}": doublings**power for power in (1, 2, 3)})
     if layouts:
         terms = terms.assign(**{f"from {year}": rows["year"] >= year for year in LAYOUT_BREAKS})
     x = terms.to_numpy(float)

@@ -71,6 +71,8 @@ def test_samples_meet_by_replicate_at_the_largest_common_size(tmp_path):
 
     assert moved("a", "b").tolist() == pytest.approx([0.2, 0.3])
     assert moved("a", "a").tolist() == pytest.approx([0.1])
-    assert moved("a", "b", disjoint=True).tolist() == pytest.approx([0.5])
+    assert moved("a", "b", disjoint=True).tolist() == pytest.approx([0.5, 0.1])
+    for disjoint in False, True:
+        assert moved("b", "a", disjoint=disjoint).equals(moved("a", "b", disjoint=disjoint))
     assert moved("a", "small").tolist() == pytest.approx([0.7])
     assert moved("small", "small").empty

@@ -8,7 +8,6 @@ from scipy import stats
 from legal_entropy_utils.analysis.trends import (
     LAYOUT_BREAKS,
     TREND_START,
-    at_fixed_length,
     trend,
     yearly_means,
 )
@@ -54,13 +53,6 @@ def test_a_layout_that_no_document_has_changes_nothing():
 def test_intervals_allow_for_the_documents_of_a_year_being_alike():
     flat = [documents(year_noise=0.02, seed=seed) for seed in range(60)]
     assert sum(trend(rows, "gzip_ratio", length=True).sign != 0 for rows in flat) <= 7
-
-
-def test_ratios_at_fixed_length_keep_the_trend_and_skip_undated_documents():
-    rows = documents(slope=0.005, growth=0.3)
-    rows.loc[0, "year"] = np.nan
-    truth = 0.4 + 0.005 * (rows["year"].dropna() - TREND_START) / 10
-    assert np.allclose(at_fixed_length(rows), truth, atol=0.01)
 
 
 def test_yearly_means_have_students_interval():

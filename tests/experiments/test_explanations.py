@@ -1,4 +1,4 @@
-"""Shares of a gap, on synthetic replicates."""
+"""Changes in a gap, on synthetic replicates."""
 
 from types import SimpleNamespace
 
@@ -6,26 +6,26 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.experiments.robustness.variants import (
     adjusted_gap_under,
     gap_change,
     gap_under,
-    share_explained,
 )
 
 # Large beside the effects, and the same for every variant of one seed.
 SAMPLE_NOISE = np.array([-0.1, -0.05, 0, 0.05, 0.1])
 
 
-def study(gap=1.0):
+def study():
     levels = {
-        ("high", "baseline"): 9 + gap,
+        ("high", "baseline"): 10,
         ("low", "baseline"): 9,
-        ("high", "masked"): 9 + gap,
+        ("high", "masked"): 10,
         ("low", "masked"): 9.02,
-        ("high", "shuffled"): 9.5 + gap,
+        ("high", "shuffled"): 10.5,
         ("low", "shuffled"): 9,
-        ("high", "keyword"): 8.75 + gap,
+        ("high", "keyword"): 9.75,
     }
     rows = [
         {"corpus": corpus, "variant": variant, "bits": level + noise}
@@ -34,15 +34,23 @@ def study(gap=1.0):
         for number, noise in enumerate(SAMPLE_NOISE)
     ]
     shared = {"experiment": "explanation", "words": 1, "population": 100, "design_effect": 1}
-    settings = {"robustness": {"courts": ["high", "low"]}}
-    return SimpleNamespace(replicates=pd.DataFrame(rows).assign(**shared), settings=settings)
+    languages = {"high": "en", "low": "de", "europarl-en": "en", "europarl-de": "de"}
+    return SimpleNamespace(
+        replicates=pd.DataFrame(rows).assign(**shared),
+        settings={
+            "robustness": {"courts": ["high", "low"]},
+            "corpora": {"europarl-en": {"parallel_to": "europarl-de"}},
+        },
+        summary=pd.DataFrame({"language": languages}),
+        label=str,
+    )
 
 
 @pytest.mark.parametrize(
     ("variant", "share"), [("masked", 0.02), ("shuffled", -0.5), ("keyword", 0.25)]
 )
-def test_the_share_is_the_part_of_the_gap_that_goes(variant, share):
-    assert share_explained(study(), variant, "bits") == pytest.approx(share)
+def test_the_change_is_the_part_of_the_gap_that_goes(variant, share):
+    assert gap_change(study(), variant, "bits").difference == pytest.approx(-share)
     assert gap_under(study(), variant, "bits").difference == pytest.approx(1 - share)
 
 
@@ -59,13 +67,10 @@ def test_a_gap_can_be_set_against_a_part_of_the_baseline():
     assert gap_change(study(), "keyword", "bits", kept=0.5).difference == pytest.approx(0.25)
 
 
-def test_no_share_is_given_of_a_gap_that_may_be_zero():
-    assert np.isnan(share_explained(study(gap=0.01), "shuffled", "bits"))
-
-
 def test_the_adjustment_subtracts_europarl_pair_by_pair_where_it_was_measured():
     results = study()
-    assert adjusted_gap_under(results, "baseline", "bits") is None
+    with pytest.raises(InputError, match="europarl-en was not measured"):
+        adjusted_gap_under(results, "baseline", "bits")
     raw = gap_under(results, "baseline", "bits")
     english = results.replicates.head(5).assign(corpus="europarl-en", seed=range(5))
     german = english.assign(corpus="europarl-de", bits=english["bits"] + 0.3)

@@ -1,11 +1,7 @@
 import pandas as pd
 import pytest
 
-from legal_entropy_utils.experiments.robustness.bands import (
-    band_gaps,
-    matched_bands,
-    standardised_gap,
-)
+from legal_entropy_utils.experiments.robustness.bands import matched_bands, standardised_gap
 from legal_entropy_utils.study.results import Results, write_table
 
 
@@ -29,7 +25,6 @@ def bands_of(folder, **corpora):
 
 def test_a_gap_that_is_all_mix_vanishes(tmp_path):
     bands = bands_of(tmp_path, a={20: (25, 8), 40: (75, 10)}, b={20: (75, 8), 40: (25, 10)})
-    assert band_gaps(bands, "a", "b", "score")["difference"].tolist() == pytest.approx([0, 0])
     assert standardised_gap(bands, "a", "b", "score").difference == pytest.approx(0)
 
 
@@ -48,5 +43,6 @@ def test_thin_bands_merge_into_an_open_one(tmp_path):
         b={20: (90, 7), 40: (30, 8), 80: (10, 12)},
         other={20: (1, 0)},
     )
-    found = band_gaps(bands, "a", "b", "score")["difference"]
+    means = bands.pivot_table("score", "band", "corpus")
+    found = means["a"] - means["b"]
     assert found.to_dict() == pytest.approx({20: 1, 40: 600 / 60 - 360 / 40})

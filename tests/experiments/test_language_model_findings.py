@@ -7,7 +7,11 @@ from scipy import stats
 
 from legal_entropy_utils.analysis.leave_one_out import jackknife
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.experiments.language_models.cloze_tables import masked_gaps, masked_levels
+from legal_entropy_utils.experiments.language_models.cloze_tables import (
+    masked_documents,
+    masked_gaps,
+    rate,
+)
 from legal_entropy_utils.experiments.language_models.guessing_tables import (
     RANKS,
     estimate,
@@ -91,13 +95,11 @@ def results(tmp_path):
 
 
 def test_units_follow_from_the_split(results):
-    levels = masked_levels(results)["value"].xs("bgh-criminal", level="corpus") / A.mean()
-    assert levels["surprisal"].to_dict() == pytest.approx(
-        {"subword": 1, "word": 2, "character": 0.4}
-    )
-    assert levels["entropy", "subword"] == pytest.approx(0.5)
-    letters = masked_levels(results, ["first", "later"])["value"]
-    assert letters["surprisal", "subword", "scotus"] == pytest.approx(5)
+    documents = masked_documents(results)
+    for per, factor in {"subword": 1, "word": 2, "character": 0.4}.items():
+        assert np.allclose(rate(documents["bgh-criminal"], "surprisal", per), factor * A)
+    assert np.allclose(rate(documents["bgh-criminal"], "entropy", "subword"), A / 2)
+    assert np.allclose(rate(documents["scotus"], "surprisal", "subword", ["first", "later"]), 5)
 
 
 def test_the_adjustment_pairs_the_sittings(results):

@@ -37,18 +37,6 @@ def rate(sums: pd.DataFrame, measure: str, per: str, kinds: list[str] = KINDS) -
     return per_subword if per == "subword" else per_subword * total("subwords") / sums[f"{per}s"]
 
 
-def masked_levels(results: Measured, kinds: list[str] = KINDS) -> pd.DataFrame:
-    """`value`, `low` and `high` in bits, indexed by measure, per and corpus."""
-    documents = masked_documents(results)
-    rows = [
-        {"measure": measure, "per": per, "corpus": corpus}
-        | jackknife(sums, partial(rate, measure=measure, per=per, kinds=kinds)).row()
-        for measure, per in product(MEASURES, UNITS)
-        for corpus, sums in documents.items()
-    ]
-    return pd.DataFrame(rows).set_index(["measure", "per", "corpus"]).sort_index()
-
-
 def language_gap(
     documents: dict[str, pd.DataFrame], measure: str, per: str, kinds: list[str] = KINDS
 ) -> Measurement:

@@ -30,15 +30,6 @@ def matched_bands(
     return merged.merge(select(results.replicates, experiment="size")[[*_SAMPLE, "unit"]])
 
 
-def band_gaps(bands: pd.DataFrame, a: str, b: str, measure: str) -> pd.DataFrame:
-    """Corpus `a` minus corpus `b` within each band, with a 95% interval for each."""
-    found = {
-        band: difference(select(rows, corpus=a), select(rows, corpus=b), measure)
-        for band, rows in bands.groupby("band")
-    }
-    return pd.DataFrame(list(found.values()), index=list(found))
-
-
 def standardised_gap(bands: pd.DataFrame, a: str, b: str, measure: str) -> Estimate:
     """The gap if both vocabularies had one mix of bands: the average of their two mixes."""
     shares = bands["tokens"] / bands.groupby(["corpus", "seed"])["tokens"].transform("sum")

@@ -1,4 +1,4 @@
-"""How much of the gap between the courts each rival explanation accounts for."""
+"""The gap between the courts under each rival explanation and each other setting."""
 
 import pandas as pd
 
@@ -44,14 +44,3 @@ def gap_change(results: Measured, variant: str, measure: str, kept: float = 1) -
     """The gap under a variant minus `kept` times the baseline's, paired by seed."""
     terms = [*_gap_terms(results, variant, 1), *_gap_terms(results, "baseline", -kept)]
     return contrast(terms, measure)
-
-
-def share_explained(results: Measured, variant: str, measure: str) -> float:
-    """The part of the baseline's gap that the variant removes: negative if it widens the gap.
-
-    NaN if the baseline's interval includes zero, where a ratio to it would be mostly noise.
-    """
-    baseline = gap_under(results, "baseline", measure)
-    if not baseline.sign:
-        return float("nan")
-    return -gap_change(results, variant, measure).difference / baseline.difference
