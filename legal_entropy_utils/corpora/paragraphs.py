@@ -2,17 +2,15 @@
 
 import re
 import unicodedata
-from collections import Counter
 from itertools import pairwise
+
+from legal_entropy_utils.corpora.decoding import without_ligatures
+from legal_entropy_utils.corpora.hyphens import mend_hyphenation
 
 # Controls other than white space, soft hyphens, zero-width spaces, stray BOMs, lone surrogates.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _SOFT_BREAK_OR_COLOUR = re.compile(r"\xad\r?\n *|\x1b\[[\d;]*m")
 _SENTENCE_END = re.compile(r"[.!?:;。！？][\"'”“’‘»«)\]]*$")
-_BROKEN_WORD = re.compile(r"([^\W\d]+)-$")
-_WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)?")
-# After these, a hyphen stands for a word part that is left out: "Straf- und Zivilsenat".
-_CONJUNCTIONS = frozenset(["und", "oder", "bzw", "sowie", "bis", "noch", "and", "or"])
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 25, 200
 
 
@@ -20,7 +18,7 @@ def to_paragraphs(text: str) -> str:
     """Normalise `text`, and rejoin its lines if they were wrapped at a margin."""
     if "\xad" in text or "\x1b" in text:
         text = _SOFT_BREAK_OR_COLOUR.sub("", text)
-    text = _INVISIBLE.sub("", text)
+    text = without_ligatures(_INVISIBLE.sub("", text))
     text = unicodedata.normalize("NFC", text.replace("\r\r\n", "\n"))
     lines = [" ".join(line.split()) for line in text.splitlines()]
     filled = [line for line in lines if line]
@@ -71,7 +69,7 @@ def _unwrap(lines: list[str], margin: int) -> str:
     steps = [b - a for (a, _), (b, _) in pairwise(filled)]
     spacing = min(steps)  # 2 in double-spaced text
     has_blank_lines = sum(step > spacing for step in steps) > len(steps) / 50
-    pieces, broken = [filled[0][1]], []
+    pieces = [filled[0][1]]
     for ((_, line), (_, following)), step in zip(pairwise(filled), steps, strict=True):
         ended = _SENTENCE_END.search(line[-6:])
         runs_on = not ended and following[0].islower()
@@ -82,31 +80,7 @@ def _unwrap(lines: list[str], margin: int) -> str:
             joined = len(line) + 1 + len(following.partition(" ")[0]) > margin
         else:
             joined = runs_on or _is_full(line, following, margin)
-        if joined and line[-1] == "-" and line[-2:-1].isalnum():
-            broken.append(len(pieces))
-        pieces += [" " if joined else "\n", following]
-    if broken:
-        _mend_hyphens(pieces, broken)
-    return "".join(pieces)
-
-
-def _mend_hyphens(pieces: list[str], gaps: list[int]) -> None:
-    """Tell "Revi-/sion" from "well-/known" by how the text spells the word elsewhere."""
-    words = set(_WORD.findall("".join(pieces).lower()))
-    hyphenated: dict[int, bool | None] = {}
-    for gap in gaps:
-        head, tail = _BROKEN_WORD.search(pieces[gap - 1]), _WORD.match(pieces[gap + 1])
-        if tail and tail[0] in _CONJUNCTIONS:
-            continue
-        pieces[gap] = ""
-        if head and tail and tail[0][0].islower():
-            left, right = head[1].lower(), tail[0].lower()
-            if f"{left}-{right}" in words:
-                hyphenated[gap] = False
-            else:
-                hyphenated[gap] = True if left + right in words else None
-    # Words that occur once follow the text's habit.
-    votes = Counter(hyphenated.values())
-    for gap, verdict in hyphenated.items():
-        if verdict or (verdict is None and votes[True] > votes[False]):
-            pieces[gap - 1] = pieces[gap - 1][:-1]
+        broken = line[-1] == "-" and line[-2:-1].isalnum()
+        pieces += ["\f" if not joined else "\n" if broken else " ", following]
+    mended = mend_hyphenation("".join(pieces), typeset=False)
+    return mended.replace("\n", " ").replace("\f", "\n")

@@ -9,7 +9,6 @@ import zstandard
 
 from legal_entropy_utils.corpora import archives
 from legal_entropy_utils.corpora.archives import line_blocks, members
-from legal_entropy_utils.corpora.decoding import decode
 from legal_entropy_utils.errors import InputError
 
 FILES = {"a.txt": b"first", "sub/b.txt": random.Random(0).randbytes(30_000), "sub/c.md": b"third"}
@@ -89,17 +88,3 @@ def test_line_blocks_are_small_and_hold_whole_lines(tmp_path, monkeypatch):
     blocks = list(line_blocks(path))
     assert b"".join(blocks) == data
     assert all(block.endswith(b"\n") and len(block) <= 130 for block in blocks[:-1])
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_usual_encodings_need_no_name(encoding):
-    text = "Die Beschwerde des Klägers wird gemäß § 5 als „unzulässig“ zurückgewiesen."
-    assert decode(text.encode(encoding)) == text
-
-
-def test_a_named_encoding_is_used_or_refused():
-    assert decode("Суд".encode("cp1251"), "cp1251") == "Суд"
-    with pytest.raises(InputError, match="not text in utf-8"):
-        decode(b"Kl\xe4ger", "utf-8")
-    with pytest.raises(InputError, match="unknown encoding"):
-        decode(b"text", "utf-9")

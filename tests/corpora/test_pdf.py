@@ -2,11 +2,7 @@ import pytest
 
 from legal_entropy_utils.corpora.courts.registry import READERS
 from legal_entropy_utils.corpora.document import Ledger, Member
-from legal_entropy_utils.corpora.formats.pdf import (
-    mend_hyphenation,
-    paragraphs_from_lines,
-    pdf_pages,
-)
+from legal_entropy_utils.corpora.formats.pdf import paragraphs_from_lines, pdf_pages
 from legal_entropy_utils.errors import InputError
 
 LOCK = f"/Encrypt <</Filter/Standard/V 1/R 2/P -4/O <{'1' * 64}>/U <{'2' * 64}>>> /ID [<00> <00>]"
@@ -44,21 +40,6 @@ def test_a_decision_is_read_from_its_pdf():
 def test_an_unreadable_pdf_has_a_fixed_reason(data, reason):
     with pytest.raises(InputError, match=f"^{reason}$"):
         pdf_pages(data)
-
-
-@pytest.mark.parametrize(
-    ("broken", "mended"),
-    [
-        ("Land\ufffegericht", "Landgericht"),
-        ("Land-\ngericht", "Landgericht"),
-        ("EU\ufffeRecht", "EU-Recht"),
-        ("Ein\ufffeund Ausfuhr", "Ein- und Ausfuhr"),
-        ("12-\n15", "12-15"),
-        ("so -\nund", "so -\nund"),
-    ],
-)
-def test_hyphenation(broken, mended):
-    assert mend_hyphenation(broken) == mended
 
 
 def test_a_paragraph_ends_at_a_short_line_but_not_at_an_abbreviation():

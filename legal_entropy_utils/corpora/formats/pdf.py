@@ -6,15 +6,13 @@ from collections.abc import Iterable
 
 import pypdfium2
 
+from legal_entropy_utils.corpora.decoding import without_ligatures
+from legal_entropy_utils.corpora.hyphens import LINE_END_HYPHEN, mend_hyphenation
 from legal_entropy_utils.errors import InputError
 
-# PDFium's mark for a hyphen that ends a printed line. It leaves the line break out.
-LINE_END_HYPHEN = "\ufffe"
 # A line that ends a sentence within this share of the usual width also ends its paragraph.
 SHORT_LINE = 0.85
 
-_BROKEN_WORD = re.compile(r"(\w?)(?:[\ufffe\x02\xad]\n?|(?<=\w)-\n)(\w*)")
-_AFTER_SUSPENDED_HYPHEN = {"und", "oder", "bzw", "sowie", "and", "or"}
 _ENUMERATOR = re.compile(r"(?:\d\d?\.|[IVX]+\.|\(?[a-z]{1,2}\)|\(\d\d?\)) [A-ZÄÖÜ]")
 # A dot after a figure, an initial or a short abbreviation ends no sentence.
 _SENTENCE_END = re.compile(
@@ -33,20 +31,7 @@ def pdf_pages(data: bytes) -> list[str]:
         raise InputError("encrypted PDF" if locked else "damaged PDF") from error
     if not any(character.isalpha() for page in pages for character in page):
         raise InputError("PDF without text")
-    return [page.replace("\r\n", "\n") for page in pages]
-
-
-def mend_hyphenation(text: str) -> str:
-    """Join words that a line end broke, keeping the hyphen of "EU-Recht" and "Ein- und Ausfuhr"."""
-
-    def mend(match: re.Match[str]) -> str:
-        before, after = match.groups()
-        if after in _AFTER_SUSPENDED_HYPHEN:
-            return f"{before}- {after}"
-        within_word = (before.isalpha() and after[:1].islower()) or "\xad" in match[0]
-        return before + after if within_word else f"{before}-{after}"
-
-    return _BROKEN_WORD.sub(mend, text)
+    return [without_ligatures(page.replace("\r\n", "\n")) for page in pages]
 
 
 def paragraphs_from_lines(lines: Iterable[str]) -> list[str]:
@@ -62,5 +47,5 @@ def paragraphs_from_lines(lines: Iterable[str]) -> list[str]:
         stops_short = parts[-1] < short and not following[:1].islower()
         ends = (stops_short or _ENUMERATOR.match(following)) and _SENTENCE_END.search(line[-12:])
         pieces.append(line + ("\n\n" if ends else "\n"))
-    blocks = re.split(r"\n{2,}", "".join(pieces))
-    return [text for block in blocks if (text := " ".join(mend_hyphenation(block).split()))]
+    blocks = mend_hyphenation(re.sub(r"\n{2,}", "\f", "".join(pieces))).split("\f")
+    return [text for block in blocks if (text := " ".join(block.split()))]
