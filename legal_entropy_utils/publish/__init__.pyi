@@ -14,4 +14,5 @@ from .outputs import plain as plain
 from .outputs import say as say
 from .outputs import show as show
 from .outputs import table as table
+from .shading import shaded as shaded
 from .token_table import show_tokens as show_tokens

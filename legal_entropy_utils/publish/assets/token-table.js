@@ -1,39 +1,64 @@
-// Every token table on the page: filter as the reader types, and sort by a click on a heading.
+// Every token table on the page: search as the reader types, and sort by a click on a heading.
 document.querySelectorAll(".token-table:not([data-ready])").forEach((widget) => {
   widget.dataset.ready = "";
-  const SHOWN = 15;
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const rows = JSON.parse(widget.querySelector("script").textContent);
-  const search = widget.querySelector("input");
   const headings = [...widget.querySelectorAll("thead th")];
-  const formats = [String, (n) => n.toLocaleString("en"), (n) => n.toFixed(2), (n) => n.toFixed(2), String];
-  const folded = (text) => text.normalize("NFC").toLowerCase().replaceAll(" ", "_");
+  const body = widget.querySelector("tbody");
+  const status = widget.querySelector("[role=status]");
+  const search = make("input", { type: "search", placeholder: "Find a token" });
+  const more = make("button", { type: "button", className: "more", textContent: "Show more" });
+  const bits = (number) => number.toFixed(2);
+  const formats = [String, (count) => count.toLocaleString("en"), bits, bits, (text) => text ?? ""];
+  const joined = (text) => text.normalize("NFC").replaceAll(" ", "_");
+  const FIRST = body.rows.length;
+  let shown = FIRST;
+  let order = null;
 
-  function draw() {
-    const query = folded(search.value.trim());
-    const found = rows.filter((row) => folded(row[0]).includes(query));
-    const body = widget.querySelector("tbody");
-    body.replaceChildren();
-    for (const row of found.slice(0, SHOWN)) {
-      const line = body.insertRow();
-      row.forEach((value, column) => {
-        const cell = line.insertCell();
-        cell.textContent = formats[column](value);
-        cell.className = headings[column].className;
-      });
-    }
-    widget.querySelector("[role=status]").textContent =
-      `Showing ${Math.min(SHOWN, found.length)} of ${found.length.toLocaleString("en")} matching tokens.`;
+  // The token itself comes first, then phrases that hold it, then words that merely contain it.
+  function matches(typed) {
+    const query = typed.toLowerCase();
+    const distance = ([token]) => {
+      const folded = token.toLowerCase();
+      const near = [token === typed, folded === query, `_${folded}_`.includes(`_${query}_`), folded.startsWith(query), true];
+      return near.indexOf(true);
+    };
+    const found = rows.filter(([token]) => token.toLowerCase().includes(query));
+    return found.sort(order ?? ((a, b) => distance(a) - distance(b)));
   }
 
-  headings.forEach((heading, column) =>
-    heading.addEventListener("click", () => {
-      const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      headings.forEach((other) => other.removeAttribute("aria-sort"));
-      heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-      rows.sort((a, b) => sign * ((a[column] > b[column]) - (a[column] < b[column])));
-      draw();
-    }),
-  );
-  search.addEventListener("input", draw);
+  function draw() {
+    const found = matches(joined(search.value.trim()));
+    body.replaceChildren();
+    for (const row of found.slice(0, shown)) {
+      const cell = (value, n) => make("td", { textContent: formats[n](value), className: headings[n].className });
+      body.insertRow().append(...row.map(cell));
+    }
+    more.hidden = found.length <= shown;
+    status.textContent = found.length
+      ? `Showing ${body.rows.length} of ${found.length.toLocaleString("en")} matching tokens. Click a heading to sort. `
+      : "No token matches. The model leaves out rare words, numbers and signs.";
+  }
+
+  function sortBy(column, sign) {
+    headings.forEach((heading) => heading.removeAttribute("aria-sort"));
+    headings[column]?.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    order = sign ? (a, b) => sign * ((a[column] > b[column]) - (a[column] < b[column])) : null;
+    shown = FIRST;
+    draw();
+  }
+
+  headings.forEach((heading, column) => {
+    heading.replaceChildren(make("button", { type: "button", textContent: heading.textContent }));
+    heading.addEventListener("click", () => sortBy(column, heading.getAttribute("aria-sort") === "ascending" ? -1 : 1));
+  });
+  search.setAttribute("aria-label", search.placeholder);
+  search.addEventListener("input", () => sortBy());
+  more.addEventListener("click", () => {
+    shown *= 4;
+    draw();
+  });
+  widget.prepend(search);
+  status.after(more);
   draw();
 });
