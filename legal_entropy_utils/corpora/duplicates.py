@@ -19,7 +19,7 @@ FORM_WORDS = 300
 REPLACED_SHARE = 0.05
 
 _RUN_WORDS, _SKETCH_SIZE, _CANDIDATES = 5, 128, 3
-# A run of words hashes to the sum of its bytes' codes. Spaces and ASCII signs count for nothing.
+# A word hashes to the square of the sum of its bytes' codes. ASCII signs count for nothing.
 _CODES = np.frombuffer(hashlib.shake_128().digest(4 * 256), "<u4") * np.array(
     [byte > 127 or chr(byte).isalnum() for byte in range(256)]
 )
@@ -41,7 +41,7 @@ def without_duplicates(documents: Iterable[Document], ledger: Ledger) -> Iterato
         else:
             distinct[document.text] = document
     unique = list(distinct.values())
-    originals = _originals([document.text for document in unique])
+    originals = _originals(unique)
     for place, document in enumerate(unique):
         if place in originals:
             ledger.drop(f"{document.id} (repeats {unique[originals[place]].id})", "near duplicate")
@@ -49,14 +49,15 @@ def without_duplicates(documents: Iterable[Document], ledger: Ledger) -> Iterato
             yield document
 
 
-def _originals(texts: list[str]) -> dict[int, int]:
-    """For each near copy's place, that of the earlier text that is kept in its stead."""
-    sketches = [_sketch(_body(text)) for text in texts]
+def _originals(documents: list[Document]) -> dict[int, int]:
+    """For each near copy's place, that of the earlier document that is kept in its stead."""
+    sketches = [_sketch(_body(document.text)) for document in documents]
     originals: dict[int, int] = {}
     for place, candidates in _candidates(sketches):
         for other in dict.fromkeys(originals.get(earlier, earlier) for earlier in candidates):
             shared = np.intersect1d(sketches[place], sketches[other], assume_unique=True)
-            if 2 * len(shared) >= len(sketches[place]) and _is_copy(texts[place], texts[other]):
+            alike = 2 * len(shared) >= len(sketches[place])
+            if alike and _is_copy(documents[place], documents[other]):
                 originals[place] = other
                 break
     return originals
@@ -75,10 +76,11 @@ def _body(text: str) -> str:
 
 def _sketch(body: str) -> np.ndarray:
     """The smallest hashes of a text's runs of words: a sample that copies largely share."""
-    data = np.frombuffer(f" {body} ".encode(), np.uint8)
-    sums = _CODES.take(data).cumsum(dtype=np.uint32)[data == ord(" ")]
-    if len(sums) <= MIN_WORDS:
-        return sums[:0].copy()
+    data = np.frombuffer(f" {body}".encode(), np.uint8)
+    words = np.add.reduceat(_CODES.take(data), np.flatnonzero(data == ord(" ")), dtype=np.uint32)
+    if len(words) < MIN_WORDS:
+        return np.empty(0, np.uint32)
+    sums = (words * words).cumsum(dtype=np.uint32)
     hashes = np.sort(sums[_RUN_WORDS:] - sums[:-_RUN_WORDS])
     return hashes[1:][hashes[1:] != hashes[:-1]][:_SKETCH_SIZE].copy()
 
@@ -109,10 +111,11 @@ def _candidates(sketches: list[np.ndarray]) -> Iterator[tuple[int, list[int]]]:
         yield place, earlier[np.argsort(-votes, kind="stable")[:_CANDIDATES]].tolist()
 
 
-def _is_copy(text: str, other: str) -> bool:
-    ours, theirs = (Counter(re.findall(r"\w+", _body(one))) for one in (text, other))
+def _is_copy(document: Document, other: Document) -> bool:
+    ours, theirs = (Counter(re.findall(r"\w+", _body(one.text))) for one in (document, other))
     shared = (ours & theirs).total()
     replaced, changed = sorted(words.total() - shared for words in (ours, theirs))
-    return changed <= ADDED_SHARE * shared and replaced <= REPLACED_SHARE * max(
-        0, shared - FORM_WORDS
-    )
+    if shared <= FORM_WORDS and len({document.date, other.date} - {None}) > 1:
+        return False
+    may_replace = REPLACED_SHARE * max(0, shared - FORM_WORDS)
+    return changed <= ADDED_SHARE * shared and replaced <= may_replace

@@ -69,11 +69,13 @@ def record(**changes):
     [
         PRINTED,
         PLAIN,
+        PRINTED.replace("beschlos\ufffesen", "be-\nschlossen"),
+        PRINTED.replace("beschlos\ufffesen", "für Recht er\xad\nkannt"),
         HEADNOTE + PRINTED,
         f"{PRINTED}\n{HEADNOTE}",
         "\ufeff" + PRINTED.replace("\n", "\r\n").replace("ü", "u\u0308"),
     ],
-    ids=["printed", "plain", "headnote first", "headnote last", "BOM, CRLF and NFD"],
+    ids=["printed", "plain", "hyphen", "soft hyphen", "headnote", "late headnote", "BOM CRLF NFD"],
 )
 def test_text_layouts_give_the_same_document(text):
     assert read("bgh-criminal", "a.txt", text) == ([CLEAN], [])

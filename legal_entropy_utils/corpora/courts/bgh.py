@@ -40,7 +40,7 @@ _DOCKET = re.compile(
 )
 _OPERATIVE_PART = re.compile(
     "(?:{}|{})(?:\\s*:| *\n)|entschieden: *\n".format(
-        *(r"[\s\ufffe]*".join(cue) for cue in ("beschlossen", "fürRechterkannt"))
+        *(r"[-\s\xad\x02\ufffe]*".join(cue) for cue in ("beschlossen", "fürRechterkannt"))
     )
 )
 _STRANGE = re.compile(r"[^\s -~§-ž‐-…€−\ufffe]|[¨¯¸]")
