@@ -19,7 +19,7 @@ FORM_WORDS = 300
 REPLACED_SHARE = 0.05
 
 _RUN_WORDS, _SKETCH_SIZE, _CANDIDATES = 5, 128, 3
-# A word hashes to the square of the sum of its bytes' codes. ASCII signs count for nothing.
+# A run of words hashes to a sum of its bytes' codes. Spaces and ASCII signs count for nothing.
 _CODES = np.frombuffer(hashlib.shake_128().digest(4 * 256), "<u4") * np.array(
     [byte > 127 or chr(byte).isalnum() for byte in range(256)]
 )
@@ -76,11 +76,11 @@ def _body(text: str) -> str:
 
 def _sketch(body: str) -> np.ndarray:
     """The smallest hashes of a text's runs of words: a sample that copies largely share."""
-    data = np.frombuffer(f" {body}".encode(), np.uint8)
-    words = np.add.reduceat(_CODES.take(data), np.flatnonzero(data == ord(" ")), dtype=np.uint32)
-    if len(words) < MIN_WORDS:
+    data = np.frombuffer(f"  {body} ".encode(), np.uint8)
+    codes = _CODES.take(data[1:]) * data[:-1]  # The byte before tells "12" from "21".
+    sums = codes.cumsum(dtype=np.uint32)[data[1:] == ord(" ")]
+    if len(sums) <= MIN_WORDS:
         return np.empty(0, np.uint32)
-    sums = (words * words).cumsum(dtype=np.uint32)
     hashes = np.sort(sums[_RUN_WORDS:] - sums[:-_RUN_WORDS])
     return hashes[1:][hashes[1:] != hashes[:-1]][:_SKETCH_SIZE].copy()
 
