@@ -7,6 +7,7 @@ from .comparisons import select as select
 from .distributions import GRID as GRID
 from .distributions import ecdf as ecdf
 from .distributions import ks_as_in_paper as ks_as_in_paper
+from .fold_estimates import level as level
 from .leave_one_out import jackknife as jackknife
 from .trends import LAYOUT_BREAKS as LAYOUT_BREAKS
 from .trends import ORDER_BYTES as ORDER_BYTES

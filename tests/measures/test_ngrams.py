@@ -94,6 +94,6 @@ def test_kneser_ney_refuses_bad_input():
     with pytest.raises(InputError, match="lacks 'z'"):
         KneserNey("abab", 2).predict(["z"])
     with pytest.raises(InputError, match="order 70"):
-        KneserNey("ab" * 50, 70)
+        KneserNey("ab" * 30, 70)
     with pytest.raises(InputError, match="from 1 to 2"):
         KneserNey("abab", 2).surprisal("ab", 3)

@@ -1,0 +1,46 @@
+"""The bits that a word model needs for text that it has not seen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from legal_entropy_utils.encoded import Encoded, bounds_of
+from legal_entropy_utils.measures.kneser_ney import SmoothedCounts
+
+ORDER = 5
+# No UTF-8 has this byte, so it can mark where a spelling starts and ends.
+_EDGE = b"\xff"
+# Below this a probability would underflow, as that of a word of some hundred letters does.
+_MOST_BITS = 900
+
+
+def spell(types: Sequence[str]) -> Encoded:
+    """Each type as a sequence of bytes between two marks."""
+    spelt = [_EDGE + token.encode(errors="replace") + _EDGE for token in types]
+    ids = np.frombuffer(b"".join(spelt), np.uint8).astype(np.int32)
+    return Encoded(ids, bounds_of(np.array([len(token) for token in spelt], int)), ())
+
+
+def token_bits(train: Encoded, test: Encoded, spellings: Encoded) -> np.ndarray:
+    """The bits of each token of `test`, whose sequences are read one by one.
+
+    A word 5-gram model of `train` backs off, in the end, to spelling the token with a byte 5-gram
+    model of its own vocabulary. So every string has a probability, and they sum to 1.
+    """
+    known = spellings.take(np.flatnonzero(train.counts()))
+    needed = np.flatnonzero(test.counts())
+    wanted = spellings.take(needed)
+    speller = SmoothedCounts(known.ids, known.bounds, ORDER)
+    uniform = np.full(len(wanted.ids), 1 / 256)
+    byte_bits = -np.log2(speller.probabilities(wanted.ids, wanted.bounds, uniform))
+    byte_bits[wanted.bounds[:-1]] = 0
+    spelling = np.zeros(len(spellings))
+    spelling[needed] = np.add.reduceat(byte_bits, wanted.bounds[:-1])
+
+    # An unseen token's probability is in proportion to its spelling's, so bits beyond the
+    # limit can be set aside and added afterwards.
+    unseen = np.bincount(train.ids, minlength=len(spellings)) == 0
+    excess = np.where(unseen, np.maximum(spelling - _MOST_BITS, 0), 0)
+    base = np.exp2(excess - spelling)[test.ids]
+    model = SmoothedCounts(train.ids, train.bounds, ORDER)
+    return excess[test.ids] - np.log2(model.probabilities(test.ids, test.bounds, base))

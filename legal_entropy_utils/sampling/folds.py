@@ -1,0 +1,78 @@
+"""Cut a corpus into folds, and draw for each an equal amount of text from other decisions.
+
+Places are counted in words. `bounds` says how many words come before each document.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from legal_entropy_utils.sampling.draws import STRETCH_WORDS
+
+FEWEST_FOLDS, MOST_FOLDS = 5, 10
+
+
+class Fold(NamedTuple):
+    """The spans to be predicted, and those that may be learnt from, as rows of start and end."""
+
+    test: np.ndarray
+    pool: np.ndarray
+
+
+def size_of(spans: np.ndarray) -> int:
+    """The words in these spans."""
+    return int(np.diff(spans).sum())
+
+
+def stretch_folds(bounds: np.ndarray) -> list[Fold]:
+    """Equal stretches of the corpus in its order, whether its cases are files, rows or one file.
+
+    A case must not teach the model about itself. So a stretch on either side of the fold is left
+    out, and the rest of any document that the fold touches, unless that is itself a collection.
+    """
+    words, lengths = int(bounds[-1]), np.diff(bounds)
+    cases = lengths[lengths <= words / FEWEST_FOLDS].astype(float)
+    # Folds that are shorter than a case would agree with their neighbours more than chance allows.
+    shortest = max(STRETCH_WORDS, cases @ cases / max(words, 1))
+    edges = np.linspace(0, words, int(np.clip(words // shortest, FEWEST_FOLDS, MOST_FOLDS)) + 1)
+    folds = []
+    for start, end in zip(edges[:-1].astype(int), edges[1:].astype(int), strict=True):
+        first, last = np.searchsorted(bounds[:-1], [start, max(end - 1, 0)], side="right") - 1
+        before, after = start - STRETCH_WORDS, end + STRETCH_WORDS
+        if lengths[first] <= words / FEWEST_FOLDS:
+            before = min(before, bounds[first])
+        if lengths[last] <= words / FEWEST_FOLDS:
+            after = max(after, bounds[last + 1])
+        pool = np.array([[0, max(before, 0)], [min(after, words), words]])
+        folds.append(Fold(np.array([[start, end]]), pool))
+    return folds
+
+
+def document_folds(bounds: np.ndarray) -> list[Fold]:
+    """Documents dealt in turn, so that each is predicted whole, from all periods alike."""
+    spans = np.column_stack([bounds[:-1], bounds[1:]])
+    turn = np.arange(len(spans)) % FEWEST_FOLDS
+    return [Fold(spans[turn == fold], spans[turn != fold]) for fold in np.unique(turn)]
+
+
+def capacity(folds: list[Fold]) -> int:
+    """The most words that every fold's model can be trained on."""
+    return min(size_of(fold.pool) for fold in folds)
+
+
+def draw_spans(
+    pool: np.ndarray, cuts: np.ndarray, words: int, random: np.random.Generator
+) -> np.ndarray:
+    """Random parts of the pool, between these cuts, with exactly this many words in all."""
+    edges = np.union1d(cuts, pool)
+    inside = np.searchsorted(pool.ravel(), edges[:-1], side="right") % 2 == 1
+    spans = np.column_stack([edges[:-1], edges[1:]])[inside]
+    # Parts between the same two cuts stay together.
+    turn = random.permutation(len(cuts) + 1)[np.searchsorted(cuts, spans[:, 0], side="right")]
+    spans = spans[np.argsort(turn, kind="stable")]
+    ends = np.cumsum(np.diff(spans))
+    if not len(ends) or ends[-1] < words:
+        raise ValueError(f"The pool has fewer than {words:,} words.")
+    spans = spans[: np.searchsorted(ends, words) + 1]
+    spans[-1, 1] -= ends[len(spans) - 1] - words
+    return spans
