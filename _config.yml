@@ -12,27 +12,24 @@ execute:
   timeout: 300
   stderr_output: error
 
-bibtex_bibfiles: [book/references.bib]
-
 parse:
-  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+  myst_enable_extensions: [dollarmath]
 
 sphinx:
   extra_extensions:
-    - legal_entropy_utils.publish.site
+    - legal_entropy_utils.publish.pages
     - sphinx.ext.autodoc
-    - sphinx_exercise
     - sphinx-mathjax-offline
   config:
     autodoc_typehints: none
     default_role: literal
     add_module_names: false
-    bibtex_reference_style: author_year
-    bibtex_default_style: plain
     html_static_path: [book/static]
     html_css_files: [book.css]
+    html_js_files: [book.js]
     html_favicon: book/static/favicon.svg
-    myst_heading_anchors: 3
+    # Links are written as JupyterLab follows them. `publish.pages` translates and checks them.
+    myst_all_links_external: true
     nb_execution_raise_on_error: true
     nb_merge_streams: true
     html_theme_options:

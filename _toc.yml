@@ -2,6 +2,7 @@ format: jb-book
 root: book/index
 parts:
   - caption: The entropy of language
+    numbered: 1
     chapters:
       - file: notebooks/information/surprise
       - file: notebooks/information/characters
@@ -11,6 +12,7 @@ parts:
       - file: notebooks/information/compression
       - file: notebooks/information/comparing-corpora
   - caption: The paper
+    numbered: 1
     chapters:
       - file: notebooks/paper/introduction
       - file: notebooks/paper/data
@@ -23,11 +25,13 @@ parts:
       - file: notebooks/paper/low-entropy-words
       - file: notebooks/paper/conclusion
   - caption: The paper's appendix
+    numbered: 1
     chapters:
       - file: notebooks/paper/appendix-vocabulary
       - file: notebooks/paper/appendix-softmax
       - file: notebooks/paper/appendix-tree
   - caption: Does it hold?
+    numbered: 1
     chapters:
       - file: notebooks/robustness/measure
       - file: notebooks/robustness/size
@@ -39,12 +43,14 @@ parts:
       - file: notebooks/robustness/masked-model
       - file: notebooks/robustness/scorecard
   - caption: The corpora
+    numbered: 1
     chapters:
       - file: notebooks/comparison
       - glob: notebooks/corpora/*
       - file: notebooks/your-own-corpus
   - caption: Reference
     chapters:
+      - file: book/run-it-yourself
       - file: book/teaching
       - file: book/glossary
       - file: book/notation

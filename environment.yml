@@ -18,4 +18,4 @@ dependencies:
   - pip
   - pip:
       # The package itself, with the rest of what pyproject.toml lists.
-      - --editable .
+      - -e .

@@ -24,7 +24,9 @@ class _OwnKernel(AsyncKernelManager):
         super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         if os.name == "posix":
             # Kernels that start together can race for a TCP port, but not for a private socket.
-            self._sockets = tempfile.TemporaryDirectory()
+            # A socket's path has room for only about 100 bytes.
+            roomy = len(os.fsencode(tempfile.gettempdir())) < 70
+            self._sockets = tempfile.TemporaryDirectory(dir=None if roomy else "/tmp")
             self.transport, self.ip = "ipc", f"{self._sockets.name}/kernel"
 
 

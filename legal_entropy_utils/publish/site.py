@@ -1,8 +1,4 @@
-"""Build the book: execute a copy of every notebook, then render it with Jupyter Book.
-
-This module is also the book's Sphinx extension, so that a plain `jupyter-book build .` gets the
-pages for each corpus, the styles and `claims.csv` as well.
-"""
+"""Build the book: execute a copy of every notebook, then render it with Jupyter Book."""
 
 import os
 import shutil
@@ -10,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import yaml
 from joblib import cpu_count
@@ -19,18 +14,17 @@ from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import PUBLISHED_RESULTS, RESULTS_VARIABLE, ROOT
 from legal_entropy_utils.publish.execution import corpus_call, execute_all, notebook_call
 from legal_entropy_utils.publish.outputs import plain
-from legal_entropy_utils.publish.scorecard.rules import scorecard
-from legal_entropy_utils.runner.output import check_replaceable, list_files, replacing
+from legal_entropy_utils.runner.output import check_replaceable, replacing
 from legal_entropy_utils.runner.workers import Call
-from legal_entropy_utils.study.results import Results, folder_name, load_results, write_table
+from legal_entropy_utils.study.results import Results, folder_name
 
-_MANIFEST = ".site.json"
+MANIFEST = ".site.json"
 
 
 def build_site(results: Results, out: Path) -> None:
     """Replace `out` with the book, made from these results. A warning is an error."""
     check_complete(results)
-    check_replaceable(out, _MANIFEST, [results.folder])
+    check_replaceable(out, MANIFEST, [results.folder])
     with tempfile.TemporaryDirectory() as scratch:
         stage = Path(scratch).resolve()
         skipped = shutil.ignore_patterns(".ipynb_checkpoints", "corpora", "corpus.ipynb")
@@ -41,9 +35,9 @@ def build_site(results: Results, out: Path) -> None:
         config["execute"]["execute_notebooks"] = "off"
         (stage / "_config.yml").write_text(yaml.safe_dump(config))
         calls = [notebook_call(path, path, results) for path in sorted(stage.rglob("*.ipynb"))]
-        execute_all([*calls, *_corpus_pages(stage, results)], cpu_count())
-        _render(stage, results)
-        with replacing(out, _MANIFEST) as folder:
+        execute_all([*calls, *corpus_pages(stage, results)], cpu_count())
+        render(stage, results)
+        with replacing(out, MANIFEST) as folder:
             shutil.copytree(stage / "_build" / "html", folder, dirs_exist_ok=True)
 
 
@@ -60,13 +54,15 @@ def check_complete(results: Results) -> None:
     ]
     if lacks:
         raise InputError(
-            f"The book needs a run of the published or the full study, and {results.folder} lacks "
-            f"{' and '.join(lacks)}. For your own corpora, `legal-entropy measure` writes a "
-            "report, index.html."
+            f"The book needs more than {results.folder} holds: it lacks {' and '.join(lacks)}. "
+            "`legal-entropy run --study published --out NEW` (or `--study full`) measures all "
+            "that it needs; then build with `--results NEW`. For your own corpora, "
+            "`legal-entropy measure` writes a report, index.html."
         )
 
 
-def _render(stage: Path, results: Results) -> None:
+def render(stage: Path, results: Results) -> None:
+    """Make `_build/html` in a folder of executed notebooks."""
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     rendered = subprocess.run(
         [*command, "--warningiserror", "--keep-going", "--nitpick", "--quiet", str(stage)],
@@ -79,7 +75,8 @@ def _render(stage: Path, results: Results) -> None:
         raise InputError(f"Jupyter Book failed:\n{log.replace(f'{stage}{os.sep}', '')}")
 
 
-def _corpus_pages(root: Path, results: Results) -> list[Call]:
+def corpus_pages(root: Path, results: Results) -> list[Call]:
+    """The calls that make a page for each corpus."""
     folder = root / "notebooks" / "corpora"
     folder.mkdir(exist_ok=True)
     return [
@@ -88,31 +85,3 @@ def _corpus_pages(root: Path, results: Results) -> list[Call]:
         )
         for name in results.corpora
     ]
-
-
-def setup(app: Any) -> dict[str, bool]:
-    """Sphinx's entry point."""
-
-    def prepare(app: Any, config: Any) -> None:
-        config.html_static_path.append(str(Path(__file__).parent / "assets" / "outputs.css"))
-        if config.nb_execution_mode != "off":
-            execute_all(_corpus_pages(Path(app.srcdir), load_results()), cpu_count())
-
-    def add_claims(app: Any, error: Exception | None) -> None:
-        if error is None:
-            write_table(scorecard(load_results()), Path(app.outdir) / "claims.csv")
-            # Both kinds of build default to one folder, so each must know the other's files.
-            list_files(Path(app.outdir), _MANIFEST)
-
-    def drop_thebe(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
-        # Jupyter Book always loads it. We do not use it, and its script throws on every page.
-        scripts = context.get("script_files", [])
-        scripts[:] = [js for js in scripts if "thebe" not in f"{js.filename} {js.attributes}"]
-
-    app.add_css_file("outputs.css")
-    # Before the table of contents looks for the pages.
-    app.connect("config-inited", prepare, priority=100)
-    app.connect("html-page-context", drop_thebe)
-    # After every other extension has added its files.
-    app.connect("build-finished", add_claims, priority=900)
-    return {"parallel_read_safe": True}

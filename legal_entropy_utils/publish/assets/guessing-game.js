@@ -5,13 +5,20 @@
   const SYMBOLS = 27;
   const LONGEST_TEXT = 2000;
   const KEY_ROWS = ["qwertyuiop", "asdfghjkl", "zxcvbnm", " "];
+  const SAVED = `guessing-game ${location.pathname}`;
+  // Latin letters that Unicode does not take apart.
+  const PLAIN = {
+    "\u00df": "ss", "\u00f8": "o", "\u0111": "d", "\u00f0": "d", "\u0142": "l", "\u0127": "h",
+    "\u0167": "t", "\u0131": "i", "\u014b": "n", "\u00e6": "ae", "\u0153": "oe", "\u00fe": "th",
+  };
   const LAYOUT = `
     <div class="gg-bar">
-      <label>Passage <select class="gg-passage"></select></label>
+      <label>Passage <select class="gg-passage" autocomplete="off"></select></label>
+      <button type="button" class="gg-another" hidden>Paste another</button>
       <button type="button" class="gg-restart">Start again</button>
     </div>
     <div class="gg-own" hidden>
-      <label>Have someone paste a text that you have not read. It stays in this page.
+      <label>Have someone paste a text that you have not read. It stays in this browser tab.
         <textarea rows="4"></textarea>
       </label>
       <button type="button" class="gg-use">Play this text</button>
@@ -41,7 +48,7 @@
 
   /** As to_shannon_alphabet in Python. */
   function toShannonAlphabet(text) {
-    const folded = text.normalize("NFKD").toLowerCase().replaceAll("\u00df", "ss");
+    const folded = text.normalize("NFKD").toLowerCase().replace(/[^a-z]/g, (c) => PLAIN[c] ?? c);
     return (folded.replace(/[\u0300-\u036f]/g, "").match(/[a-z]+/g) ?? []).join(" ");
   }
 
@@ -108,12 +115,38 @@
       this.addKeys();
       this.addChoices();
       this.listenToKeyboard();
+      this.catchFirstLetter(root);
       const benchmarks = Object.entries(this.data.benchmarks);
       if (benchmarks.length) {
         const rows = benchmarks.map(([name, bounds]) => scoreRow(name, bounds));
         this.part("benchmarks").append(headingRow("On other texts"), ...rows);
       }
+      this.resume();
+    }
+
+    /** The tab keeps the game, so that following a link and coming back does not lose it. */
+    resume() {
+      let saved = {};
+      try {
+        saved = JSON.parse(sessionStorage.getItem(SAVED)) ?? {};
+      } catch {
+        // Where storage is forbidden, the game starts afresh.
+      }
+      this.pasted = saved.pasted;
+      this.part("passage").selectedIndex = Math.min(saved.choice ?? 0, this.data.passages.length);
       this.choose();
+      for (const symbol of saved.guesses ?? "") this.record(symbol);
+      this.draw();
+    }
+
+    save() {
+      const { pasted, guesses } = this;
+      try {
+        const choice = this.part("passage").selectedIndex;
+        sessionStorage.setItem(SAVED, JSON.stringify({ choice, pasted, guesses }));
+      } catch {
+        // It plays as well without.
+      }
     }
 
     addKeys() {
@@ -144,6 +177,10 @@
         this.choose();
         if (this.passage) this.focus();
       });
+      this.part("another").addEventListener("click", () => {
+        this.start();
+        this.focus();
+      });
       this.part("use").addEventListener("click", () => this.usePastedText());
     }
 
@@ -165,12 +202,32 @@
       });
     }
 
+    /** A letter is for the game while its text is in view and no other field wants the letter. */
+    catchFirstLetter(root) {
+      const listener = (event) => {
+        if (!root.isConnected) return;
+        const { key, target } = event;
+        if (!/^[a-z]$/i.test(key) || event.ctrlKey || event.metaKey || event.altKey) return;
+        const { top, bottom } = this.part("tape").getBoundingClientRect();
+        const idle = target.matches("body, a") && bottom > 0 && top < innerHeight;
+        // JupyterLab's letters are its shortcuts, until the reader is inside the game.
+        const inNotebook = root.closest(".jp-Notebook");
+        if (!(root.contains(target) || (idle && !inNotebook)) || target.matches("textarea")) return;
+        this.focus();
+        if (!this.passage) return;
+        event.preventDefault();
+        this.guess(key.toLowerCase());
+      };
+      document.addEventListener("keydown", listener);
+    }
+
     focus() {
-      this.part("guess").focus({ preventScroll: true });
+      const field = this.passage ? this.part("guess") : this.part("own").querySelector("textarea");
+      field.focus({ preventScroll: true });
     }
 
     choose() {
-      this.start(this.data.passages[this.part("passage").selectedIndex]);
+      this.start(this.data.passages[this.part("passage").selectedIndex] ?? this.pasted);
     }
 
     usePastedText() {
@@ -183,14 +240,16 @@
       }
       field.value = "";
       const cut = text.length > LONGEST_TEXT ? `Only the first ${LONGEST_TEXT} characters are used. ` : "";
-      this.start({ text: text.slice(0, LONGEST_TEXT), recorded: {} }, cut);
+      this.pasted = { text: text.slice(0, LONGEST_TEXT), recorded: {} };
+      this.start(this.pasted, cut);
       this.focus();
     }
 
     /** Without a passage, ask for one. */
     start(passage, notice = "") {
-      Object.assign(this, { passage, ranks: [], opponentRanks: [], tried: new Set() });
+      Object.assign(this, { passage, guesses: "", ranks: [], opponentRanks: [], tried: new Set() });
       this.part("own").hidden = Boolean(passage);
+      this.part("another").hidden = !passage || passage !== this.pasted;
       this.part("board").hidden = !passage;
       this.cursor = element("span", { className: "gg-cursor" }, element("b", {}, "?"));
       this.part("tape").replaceChildren(element("span", {}, this.cursor));
@@ -208,13 +267,18 @@
     }
 
     guess(symbol) {
+      this.record(symbol);
+      this.draw();
+    }
+
+    record(symbol) {
       if (this.finished) return;
       if (!this.keys.has(symbol)) return this.say("Guess a letter from A to Z, or the space.");
       if (this.tried.has(symbol)) return this.say(`You have already tried ${spoken(symbol)}.`);
       this.tried.add(symbol);
+      this.guesses += symbol;
       if (symbol === this.passage.text[this.ranks.length]) this.reveal(symbol);
       else this.say(`Not ${spoken(symbol)}. ${counted(this.tried.size, "miss", "misses")} so far.`);
-      this.draw();
     }
 
     /** The opponent's guesses are counted as the reader's, so the ranks still decode. */
@@ -234,9 +298,7 @@
       const letter = element("b", {}, symbol === " " ? "\u00b7" : symbol);
       const className = rank === 1 ? "" : "gg-missed";
       this.cursor.before(element("span", { className }, letter, element("small", {}, rank)));
-      const tape = this.part("tape");
-      if (symbol === " ") tape.append(element("span", {}, this.cursor));
-      tape.scrollTop = tape.scrollHeight;
+      if (symbol === " ") this.part("tape").append(element("span", {}, this.cursor));
       if (this.finished) {
         this.cursor.remove();
         const [lower, upper] = shannonBounds(this.ranks).map((bits) => bits.toFixed(2));
@@ -253,6 +315,8 @@
     draw() {
       const { text = "", recorded = {} } = this.passage ?? {};
       const done = this.ranks.length;
+      this.save();
+      this.part("tape").scrollTop = this.part("tape").scrollHeight;
       for (const [symbol, key] of this.keys) {
         key.setAttribute("aria-disabled", this.finished || this.tried.has(symbol));
       }

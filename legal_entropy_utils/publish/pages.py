@@ -1,0 +1,187 @@
+"""The book's Sphinx extension: it adds to plain notebooks what only a site can.
+
+That is numbers and files for figures, closed solutions, checked links and downloads.
+"""
+
+import html
+import re
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from string import Template
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+import nbformat
+from docutils import nodes
+from joblib import cpu_count
+from selectolax.lexbor import LexborHTMLParser
+from sphinx.util.logging import getLogger
+
+from legal_entropy_utils.publish.downloads import REPOSITORY, standalone, write_archives
+from legal_entropy_utils.publish.execution import execute_all
+from legal_entropy_utils.publish.outputs import KEY
+from legal_entropy_utils.publish.scorecard.rules import scorecard
+from legal_entropy_utils.publish.site import MANIFEST, corpus_pages
+from legal_entropy_utils.runner.output import list_files, users_work
+from legal_entropy_utils.study.results import load_results, write_table
+
+
+def _configure(app: Any, config: Any) -> None:
+    config.html_static_path.append(str(Path(__file__).parent / "assets" / "outputs.css"))
+    if REPOSITORY:
+        binder = {"binderhub_url": "https://mybinder.org", "notebook_interface": "jupyterlab"}
+        config.html_theme_options.update(repository_url=REPOSITORY, repository_branch="HEAD")
+        config.html_theme_options.update(use_repository_button=True, launch_buttons=binder)
+    if config.nb_execution_mode != "off":
+        execute_all(corpus_pages(Path(app.srcdir), load_results()), cpu_count())
+
+
+def _uncover(app: Any, page: str, source: list[str]) -> None:
+    """Show the parts of a Markdown page that it keeps in comments, as only a site has use for."""
+    facts = {"version": version("legal-entropy"), "year": app.config.copyright}
+    shown = "on the site|with a repository" if REPOSITORY else "on the site"
+    source[0] = re.sub(
+        rf"(?ms)^<!-- (?:{shown})\n(.*?)^-->$",
+        lambda part: Template(part[1]).safe_substitute(facts, repository=REPOSITORY),
+        source[0],
+    ).replace(",\n  url = {}", "")
+
+
+def _restructure(app: Any, tree: nodes.document) -> None:
+    for section in list(tree.findall(nodes.section)):
+        if section[0].astext() == "Solution":
+            exercise = section.parent[0].astext().partition(":")[0]
+            section.parent["classes"].append("exercise")
+            start = f'<details class="solution" id="{nodes.make_id(f"solution-to-{exercise}")}">'
+            ends = f"{start}<summary>Solution to {html.escape(exercise)}</summary>", "</details>"
+            opening, closing = (nodes.raw("", end, format="html") for end in ends)
+            section.parent.replace(section, [opening, *section[1:], closing])
+    for equation in tree.findall(nodes.math_block):
+        # Sphinx would wrap several lines in `split`, which allows no \tag.
+        equation["nowrap"] = True
+        equation[:] = [nodes.Text(rf"\[{equation.astext()}\]")]
+
+
+def _executed(app: Any, page: str) -> nbformat.NotebookNode:
+    return nbformat.read(Path(app.env.mystnb_config.output_folder, f"{page}.ipynb"), as_version=4)
+
+
+def _chapter(app: Any, page: str) -> tuple[int, ...]:
+    return tuple(app.env.toc_secnumbers.get(page, {}).get("", ()))
+
+
+def _site_address(link: str) -> str:
+    """Where a link, written as JupyterLab follows it, leads on the site."""
+    file, _, anchor = link.partition("#")
+    return re.sub(r"\.(ipynb|md)$", ".html", file) + (anchor and f"#{nodes.make_id(unquote(anchor))}")
+
+
+def _number(app: Any, page: str, body: LexborHTMLParser) -> None:
+    """Give each figure and table its number and anchor, and each figure its files."""
+    shown = [
+        output.get("metadata", {}).get(KEY, {})
+        for cell in _executed(app, page).cells
+        if not {"remove-cell", "remove-output"} & set(cell.metadata.get("tags", []))
+        for output in cell.get("outputs", [])
+    ]
+    for kind, selector in {"figure": "figure.chart", "table": "figure.tabular"}.items():
+        records = [about for about in shown if about.get("kind") == kind]
+        for count, (node, about) in enumerate(zip(body.css(selector), records, strict=True), 1):
+            node.attrs["id"] = name = about["name"] or f"{kind}-{count}"
+            number = ".".join(map(str, [*_chapter(app, page), count]))
+            caption = f'<a href="#{name}">{kind.title()} {number}.</a> {html.escape(about["caption"])}'
+            caption = f'<figcaption class="finding">{caption}</figcaption>'
+            if kind == "table":
+                node.inner_html = f"{caption}{node.css('.table-scroll')[0].html}"
+                continue
+            for ending in ("svg", "csv"):
+                Path(app.outdir, f"{page}-{name}.{ending}").write_bytes(about[ending].encode())
+            stem = quote(f"{Path(page).name}-{name}")
+            # With its size known, a picture does not move the text when it arrives.
+            width, height = re.findall(r'(?:width|height)="(\d+)', about["svg"])[:2]
+            node.inner_html = (
+                f'<a class="enlarge" href="{stem}.svg"><img src="{stem}.svg" width="{width}" '
+                f'height="{height}" alt="{html.escape(about["alt"])}"></a>{caption[:-13]} '
+                f'<span class="files"><a download href="{stem}.csv">Data (CSV)</a> '
+                f'<a download href="{stem}.svg">Figure (SVG)</a></span></figcaption>'
+            )
+
+
+def _finish_page(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    # Jupyter Book always loads Thebe. We do not use it, and its script throws on every page.
+    scripts = context.get("script_files", [])
+    scripts[:] = [js for js in scripts if "thebe" not in f"{js.filename} {js.attributes}"]
+    guide = context["pathto"]("book/run-it-yourself")
+    links = f'<a href="{guide}">Run it yourself</a> · <a href="{guide}#cite-the-book">Cite it</a>'
+    context["theme_extra_footer"] = f"<p>{links}</p>"
+    if tree is None:
+        return
+    if page.startswith("notebooks/corpora/"):
+        # The repository holds only the template of these pages.
+        buttons = context["header_buttons"]
+        buttons[:] = [button for button in buttons if button["label"] != "launch-buttons"]
+    body = LexborHTMLParser(context["body"])
+    for link in body.css("a.external[href], .text_html a[href]"):
+        if not urlsplit(address := link.attrs["href"] or "").scheme:
+            link.attrs["href"] = _site_address(address)
+    for node in body.css(".tag_check:not(:has(.cell_output)), .tag_check > .cell_input"):
+        node.decompose(recursive=False)
+    if context["page_source_suffix"] == ".ipynb":
+        Path(app.outdir, page).parent.mkdir(parents=True, exist_ok=True)
+        _number(app, page, body)
+    context["body"] = body.css("body")[0].inner_html
+
+
+def _check_links(site: Path, links: list[tuple[str, str]]) -> None:
+    """Warn of each link, given with the file that holds it, to a missing file or anchor."""
+
+    @cache
+    def anchors(path: Path) -> list[str | None]:
+        return [node.id for node in LexborHTMLParser(path.read_bytes()).css("[id]")]
+
+    for file, link in dict.fromkeys(links):
+        if not (url := urlsplit(link)).scheme:
+            path = (site / file).parent / unquote(url.path) if url.path else site / file
+            found = path.is_file() and (not url.fragment or anchors(path).count(url.fragment) == 1)
+            if not found:
+                getLogger(__name__).warning(f"{file} links to {link}: missing or ambiguous")
+
+
+def _add_files(app: Any) -> None:
+    site, results = Path(app.outdir), load_results()
+    pages = sorted(app.env.found_docs, key=lambda page: _chapter(app, page))
+    sources = {f"{page}.ipynb": page for page in pages if Path(app.srcdir, f"{page}.ipynb").exists()}
+    notebooks = {file: _executed(app, page) for file, page in sources.items()}
+    for file, notebook in notebooks.items():
+        (site / "_sources" / file).write_bytes(standalone(notebook, file, {}).encode())
+    course = {file: notebooks[file] for file in notebooks if "/information/" in file}
+    write_archives(site / "downloads", course, results)
+    write_table(claims := scorecard(results), site / "claims.csv")
+    links = [("claims.csv", link) for link in claims["evidence"]]
+    for file in (f"{page}.html" for page in pages):
+        found = LexborHTMLParser((site / file).read_bytes()).css("article a[href]")
+        links += [(file, link.attrs["href"] or "") for link in found]
+    _check_links(site, links)
+
+
+def setup(app: Any) -> dict[str, bool]:
+    """Sphinx's entry point."""
+    users_files = users_work(Path(app.outdir), MANIFEST)
+
+    def finish(app: Any, error: Exception | None) -> None:
+        if error is None:
+            _add_files(app)
+        # Both kinds of build default to one folder, so each must know the other's files.
+        list_files(Path(app.outdir), MANIFEST, but=users_files)
+
+    app.add_css_file("outputs.css")
+    # Before the table of contents looks for the pages.
+    app.connect("config-inited", _configure, priority=100)
+    app.connect("source-read", _uncover)
+    # Before Sphinx collects the headings for a page's Contents.
+    app.connect("doctree-read", _restructure, priority=100)
+    # After the theme, and after every other extension has added its files.
+    app.connect("html-page-context", _finish_page, priority=900)
+    app.connect("build-finished", finish, priority=900)
+    return {"parallel_read_safe": True}
