@@ -1,4 +1,4 @@
-"""Notebooks that stand alone, away from the site, and the archives of the course and the results."""
+"""Notebooks that stand alone, away from the site, and archives of the course and the results."""
 
 import html
 import os
@@ -19,7 +19,7 @@ from legal_entropy_utils.study.results import Results
 
 REPOSITORY = os.environ.get("LEGAL_ENTROPY_REPOSITORY", "").rstrip("/").removesuffix(".git")
 _TARGET = r"(?P<file>[\w./-]+\.(?:ipynb|md))(?P<anchor>#(?:[^\s()\"]|\([^\s()]*\))+)?"
-_LINK = re.compile(rf'\[(?P<text>[^\[\]]*)\]\({_TARGET}\)')
+_LINK = re.compile(rf"\[(?P<text>[^\[\]]*)\]\({_TARGET}\)")
 _HREF = re.compile(f' href="{_TARGET}"')
 
 

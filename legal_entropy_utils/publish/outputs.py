@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from selectolax.lexbor import LexborHTMLParser
 
+from legal_entropy_utils.analysis.comparisons import Estimate
 from legal_entropy_utils.locations import PUBLISHED_RESULTS
 from legal_entropy_utils.publish.figures import use_style
 from legal_entropy_utils.study.results import Results, csv_text, load_results
@@ -71,12 +73,9 @@ def check(condition: object, claim: str) -> None:
         raise AssertionError(f"The published results do not bear out the text: {claim}")
     lead = "These results differ from the text."
     rest = f"It was written for the published results, and this does not hold here: “{claim}”"
-    markup = f'<p class="notice" role="note"><strong>{lead}</strong> {html.escape(rest)}</p>'
+    style = "padding: 0.6em 1em; border-left: 4px solid #E69F00; background-color: #E69F0030"
+    markup = f'<p class="notice" style="{style}"><strong>{lead}</strong> {html.escape(rest)}</p>'
     emit({"text/html": markup, "text/plain": f"{lead} {rest}"}, kind="notice")
-
-
-def quote(key: str, value: object, spec: str = "") -> None:
-    """Unused once every chapter's prose is written."""
 
 
 def say(markdown: str) -> None:
@@ -109,7 +108,8 @@ def show(
         figure.savefig(drawing, format="svg", dpi=130, facecolor="white", metadata={"Date": None})
     png = base64.b64encode(picture.getvalue()).decode()
     markup = (
-        f'<figure class="chart"><img src="data:image/png;base64,{png}" alt="{html.escape(alt)}">'
+        f'<figure class="chart" data-jupyter-id="{html.escape(name)}">'
+        f'<img src="data:image/png;base64,{png}" alt="{html.escape(alt)}">'
         f'<figcaption class="finding">{html.escape(caption)}</figcaption></figure>'
     )
     files = {"svg": drawing.getvalue(), "csv": "" if data is None else _csv(data)}
@@ -140,20 +140,18 @@ def table(
     cells = frame.astype(object)
     for position, (title, column) in enumerate(frame.items()):
         pattern = formats if isinstance(formats, str) else formats.get(title, "{:,.2f}")
-        if pd.api.types.is_integer_dtype(column) and (pattern is formats or title not in formats):
-            pattern = "{:,}"
-        elif pd.api.types.is_bool_dtype(column) or not pd.api.types.is_numeric_dtype(column):
-            pattern = "{}"
-        cells.isetitem(position, [_cell(value, pattern) for value in column])
+        whole = "{:,}" if pattern is formats or title not in formats else pattern
+        shown = [_cell(it, whole if isinstance(it, Integral) else pattern) for it in column]
+        cells.isetitem(position, shown)
     with pd.option_context("display.max_colwidth", None):
         body = cells.to_html(index=index, index_names=False, border=0, classes="results")
     heading = f'<figcaption class="finding">{html.escape(caption)}</figcaption>' if caption else ""
     markup = (
-        f'<figure class="tabular">{heading}'
+        f'<figure class="tabular" data-jupyter-id="{html.escape(name)}">{heading}'
         f'<div class="table-scroll tex2jax_ignore">{_aligned(body, cells)}</div></figure>'
     )
-    shown = {"text/html": markup, "text/plain": f"{caption}\n{cells.to_string(index=index)}"}
-    emit(shown, kind="table", name=name, caption=caption)
+    text = f"{caption}\n{cells.to_string(index=index)}"
+    emit({"text/html": markup, "text/plain": text}, kind="table", name=name, caption=caption)
 
 
 def _aligned(markup: str, cells: pd.DataFrame) -> str:
@@ -168,6 +166,10 @@ def _aligned(markup: str, cells: pd.DataFrame) -> str:
 
 
 def _cell(value: object, pattern: str) -> str:
-    if pd.isna(value):
+    if isinstance(value, Estimate):
+        return "{} ({} to {})".format(*(_cell(number, pattern) for number in value))
+    if pd.isna(value) is True:
         return "–"
-    return value if isinstance(value, str) else pattern.format(value).replace("-", "−", 1)
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return str(value)
+    return pattern.format(value).replace("-", "−", 1)

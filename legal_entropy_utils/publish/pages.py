@@ -74,7 +74,9 @@ def _chapter(app: Any, page: str) -> tuple[int, ...]:
 def _site_address(link: str) -> str:
     """Where a link, written as JupyterLab follows it, leads on the site."""
     file, _, anchor = link.partition("#")
-    return re.sub(r"\.(ipynb|md)$", ".html", file) + (anchor and f"#{nodes.make_id(unquote(anchor))}")
+    return re.sub(r"\.(ipynb|md)$", ".html", file) + (
+        anchor and f"#{nodes.make_id(unquote(anchor))}"
+    )
 
 
 def _number(app: Any, page: str, body: LexborHTMLParser) -> None:
@@ -90,7 +92,9 @@ def _number(app: Any, page: str, body: LexborHTMLParser) -> None:
         for count, (node, about) in enumerate(zip(body.css(selector), records, strict=True), 1):
             node.attrs["id"] = name = about["name"] or f"{kind}-{count}"
             number = ".".join(map(str, [*_chapter(app, page), count]))
-            caption = f'<a href="#{name}">{kind.title()} {number}.</a> {html.escape(about["caption"])}'
+            caption = (
+                f'<a href="#{name}">{kind.title()} {number}.</a> {html.escape(about["caption"])}'
+            )
             caption = f'<figcaption class="finding">{caption}</figcaption>'
             if kind == "table":
                 node.inner_html = f"{caption}{node.css('.table-scroll')[0].html}"
@@ -151,7 +155,9 @@ def _check_links(site: Path, links: list[tuple[str, str]]) -> None:
 def _add_files(app: Any) -> None:
     site, results = Path(app.outdir), load_results()
     pages = sorted(app.env.found_docs, key=lambda page: _chapter(app, page))
-    sources = {f"{page}.ipynb": page for page in pages if Path(app.srcdir, f"{page}.ipynb").exists()}
+    sources = {
+        f"{page}.ipynb": page for page in pages if Path(app.srcdir, f"{page}.ipynb").exists()
+    }
     notebooks = {file: _executed(app, page) for file, page in sources.items()}
     for file, notebook in notebooks.items():
         (site / "_sources" / file).write_bytes(standalone(notebook, file, {}).encode())

@@ -1,0 +1,43 @@
+"""The book's source pages, read as a reader's tools read them."""
+
+import json
+import re
+from functools import cache
+
+import yaml
+
+from legal_entropy_utils.locations import ROOT
+
+_TOC = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
+PAGES = [
+    _TOC["root"],
+    *(entry["file"] for part in _TOC["parts"] for entry in part["chapters"] if "file" in entry),
+]
+NOTEBOOKS = [
+    *(f"{page}.ipynb" for page in PAGES if (ROOT / f"{page}.ipynb").exists()),
+    "notebooks/corpus.ipynb",
+]
+MARKDOWN = [f"{page}.md" for page in PAGES if (ROOT / f"{page}.md").exists()]
+FOLDED = {"hide-input", "remove-input", "remove-cell", "check"}
+MYST = re.compile(r"\{[a-z:-]+\}`|(```|:::)\{|^\([\w-]+\)=$|^\$\$ *\(", re.M)
+
+
+@cache
+def cells(file, kind=None):
+    """A notebook's cells, each with its `text` and its `tags`."""
+    return [
+        cell | {"text": "".join(cell["source"]), "tags": set(cell["metadata"].get("tags", []))}
+        for cell in json.loads((ROOT / file).read_bytes())["cells"]
+        if kind in (None, cell["cell_type"])
+    ]
+
+
+def code(file):
+    return "\n".join(cell["text"] for cell in cells(file, "code"))
+
+
+def prose(file):
+    """A page's Markdown, without the comments that only the site shows."""
+    if file.endswith(".md"):
+        return re.sub(r"(?s)<!--.*?-->", "", (ROOT / file).read_text("utf-8"))
+    return "\n\n".join(cell["text"] for cell in cells(file, "markdown"))
