@@ -13,6 +13,7 @@ from .language_models.guessing_tables import model_name as model_name
 from .language_models.guessing_tables import paired_difference as paired_difference
 from .robustness.bands import matched_bands as matched_bands
 from .robustness.bands import standardised_gap as standardised_gap
+from .robustness.distances import curve_lead as curve_lead
 from .robustness.distances import sample_distances as sample_distances
 from .robustness.period_samples import periods as periods
 from .robustness.period_samples import trend_periods as trend_periods

@@ -8,7 +8,7 @@ from legal_entropy_utils.analysis.distributions import (
     ecdf,
     ks_as_in_paper,
 )
-from legal_entropy_utils.experiments.robustness.distances import sample_distances
+from legal_entropy_utils.experiments.robustness.distances import curve_lead, sample_distances
 from legal_entropy_utils.study.results import Results, write_table
 
 
@@ -76,3 +76,15 @@ def test_samples_meet_by_replicate_at_the_largest_common_size(tmp_path):
         assert moved("b", "a", disjoint=disjoint).equals(moved("a", "b", disjoint=disjoint))
     assert moved("a", "small").tolist() == pytest.approx([0.7])
     assert moved("small", "small").empty
+
+
+def test_the_lead_is_between_mean_curves_at_the_upper_edge_of_each_bin(tmp_path):
+    results = results_of(
+        tmp_path,
+        ("a", "size", 9, 0, "4"),
+        ("a", "size", 9, 1, "1 1"),
+        ("a", "twin", 9, 0, "0 0 7"),
+        ("b", "size", 9, 0, "0 1 3"),
+    )
+    lead = curve_lead(results, "a", "b", "entropy_exact")
+    assert lead.to_dict() == {0.1: 0.75, 0.2: 0.75, 0.3: 0}

@@ -9,6 +9,18 @@ from legal_entropy_utils.analysis.measured import Measured
 from legal_entropy_utils.experiments.equal_size.gaps import common_sizes
 
 
+def _histograms(results: Measured, a: str, b: str, measure: str) -> pd.DataFrame:
+    words = common_sizes(results, a, b)[-1]
+    return select(results.table("histograms"), measure=measure, words=words)
+
+
+def curve_lead(results: Measured, a: str, b: str, measure: str) -> pd.Series:
+    """The mean ECDF of `a`'s samples minus `b`'s, by bits, at the largest size that both reach."""
+    rows = select(_histograms(results, a, b, measure), experiment="size")
+    means = pd.DataFrame(binned_ecdfs(rows["counts"])).groupby(rows["corpus"].to_numpy()).mean()
+    return (means.loc[a] - means.loc[b]).rename(lambda place: round((place + 1) * BIN_WIDTH, 9))
+
+
 def sample_distances(
     results: Measured, a: str, b: str, measure: str, disjoint: bool = False
 ) -> pd.DataFrame:
@@ -19,8 +31,7 @@ def sample_distances(
     translation's own samples hold the same passages as its original's. Twins exist only at the
     study's largest size, and the table is empty without them. The order of `a` and `b` is free.
     """
-    words = common_sizes(results, a, b)[-1]
-    rows = select(results.table("histograms"), measure=measure, words=words)
+    rows = _histograms(results, a, b, measure)
     orders, other = (sorted({(a, b), (b, a)}), "twin") if disjoint or a == b else ([(a, b)], "size")
     found = []
     for first, second in orders:
