@@ -7,6 +7,7 @@ import base64
 import html
 import io
 import re
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -94,26 +95,32 @@ def show(
 ) -> None:
     """Show a figure with a caption that states the finding, its alt text and the data it plots.
 
-    On the site, `name` is the figure's anchor and the name of its files.
+    On the site, `name` is the figure's anchor and the name of its files. Where `svg.fonttype` is
+    "none", the SVG is what is shown, and the browser supplies the glyphs of any script.
     """
     if figure.canvas.manager:
         import matplotlib.pyplot as plt
 
         plt.close(figure)
     picture, drawing = io.BytesIO(), io.StringIO()
-    figure.savefig(picture, format="png", dpi=130, facecolor="white")
+    if not (as_text := mpl.rcParams["svg.fonttype"] == "none"):
+        figure.savefig(picture, format="png", dpi=130, facecolor="white")
     # Laying out is most of the cost of saving, and is done.
-    with mpl.rc_context({"svg.hashsalt": KEY, "figure.constrained_layout.use": False}):
+    style = mpl.rc_context({"svg.hashsalt": KEY, "figure.constrained_layout.use": False})
+    with style, warnings.catch_warnings():
+        if as_text:
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
         figure.set_layout_engine(None)
         figure.savefig(drawing, format="svg", dpi=130, facecolor="white", metadata={"Date": None})
-    png = base64.b64encode(picture.getvalue()).decode()
+    kind = "image/svg+xml" if as_text else "image/png"
+    image = base64.b64encode(picture.getvalue() or drawing.getvalue().encode()).decode()
     markup = (
         f'<figure class="chart" data-jupyter-id="{html.escape(name)}">'
-        f'<img src="data:image/png;base64,{png}" alt="{html.escape(alt)}">'
+        f'<img src="data:{kind};base64,{image}" alt="{html.escape(alt)}">'
         f'<figcaption class="finding">{html.escape(caption)}</figcaption></figure>'
     )
     files = {"svg": drawing.getvalue(), "csv": "" if data is None else _csv(data)}
-    shown = {"text/html": markup, "image/png": png, "text/plain": caption}
+    shown = {"text/html": markup, kind: files["svg"] if as_text else image, "text/plain": caption}
     emit(shown, kind="figure", name=name, caption=caption, alt=alt, **files)
 
 
