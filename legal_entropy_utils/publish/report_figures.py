@@ -1,0 +1,134 @@
+"""Figures of any corpora, with whole names in any script, at a width that reads on a phone."""
+
+import matplotlib as mpl
+from random import Random
+
+import numpy as np
+import pandas as pd
+import regex
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont
+from wordcloud import WordCloud
+
+from legal_entropy_utils.analysis.answer import answer, matched_sets
+from legal_entropy_utils.catalogue import COMPARED, MEASURES
+from legal_entropy_utils.analysis.comparisons import mean_of
+from legal_entropy_utils.publish.figures import GREY, colour, literal
+from legal_entropy_utils.publish.outputs import plain, say, show
+from legal_entropy_utils.publish.terminal import printable
+from legal_entropy_utils.study.results import Results
+
+# In inches.
+_WIDTH, _LINE = 5.2, 0.18
+_MARKERS = "os^Dv<>PXp*h"
+
+
+def chart(height: float = 2.3, left: float = 0.75, below: float = 0.5, **labels: str) -> Axes:
+    """Axes of this height, with margins in inches. `show` leaves their text to the browser."""
+    mpl.rcParams["svg.fonttype"] = "none"
+    # Fixed margins, since Matplotlib cannot measure glyphs that it lacks.
+    figure = Figure((_WIDTH, whole := height + below + 0.1), layout="none")
+    box = (left / _WIDTH, below / whole, 1 - (left + 0.3) / _WIDTH, height / whole)
+    axes = figure.add_axes(box, **labels)
+    # Minor ticks and typeset powers of ten would triple the time that a figure takes.
+    axes.minorticks_off()
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter("{x:.0f}" if axis.get_label_text() == "Year" else "{x:,.10g}")
+    return axes
+
+
+def _lines(name: str) -> list[str]:
+    """A name wrapped to a figure's width, between words if it can be, and never within a letter."""
+    most = 28 if regex.search(r"[^\0-\u052f\p{P}]", name) else 46
+    text = printable(" ".join(name.split()))
+    return list(map(literal, regex.findall(rf"\X{{1,{most}}}(?: |$)|\X{{1,{most}}}", text)))
+
+
+def levels(results: Results, measure: str) -> pd.DataFrame:
+    """Each corpus's mean at equal size, with its interval."""
+    sets = (measure == "gzip_ratio" and matched_sets(results, "gzip")) or matched_sets(results)
+    found = [(c, r["words"].iloc[0], *mean_of(r, measure)) for c, r in sets.items() if measure in r]
+    return pd.DataFrame(found, columns=["corpus", "words", "value", "low", "high"])
+
+
+def show_levels(results: Results, measure: str) -> bool:
+    """Show a row a corpus, at the largest size that the most reach. False if none was measured."""
+    rows = levels(results, measure)
+    if rows.empty:
+        return False
+    sound = rows.dropna(subset="low") if rows["low"].notna().any() else rows
+    words = sound["words"].value_counts().sort_index(ascending=False).idxmax()
+    rows = rows[rows["words"] == words].sort_values("value")
+    names = [_lines(results.label(corpus)) for corpus in rows["corpus"]]
+    places = pd.Series([len(lines) + 1.3 for lines in names]).cumsum()
+    axes = chart(_LINE * (places.max()), left=0.2, xlabel=MEASURES[measure].axis)
+    for lines, place, row in zip(names, places - 0.6, rows.itertuples(), strict=True):
+        own = colour(row.corpus, results.corpora)
+        axes.text(
+            0, place - 0.4, "\n".join(lines), va="bottom", transform=axes.get_yaxis_transform()
+        )
+        axes.plot([row.low, row.high], [place, place], "|-", color=own, markersize=9)
+        axes.plot(row.value, place, "o", color=own, ms=4, mfc=own if pd.notna(row.low) else "white")
+    axes.hlines(places[:-1], 0, 1, "#C8C8C8", linewidth=0.6, transform=axes.get_yaxis_transform())
+    axes.set(yticks=[], ylim=(places.max(), 0))
+    axes.spines["left"].set_visible(False)
+    axes.locator_params(axis="x", nbins=6)
+    caption = f"{MEASURES[measure].label} at an equal size of {words:,} words. "
+    caption += "Further left is more predictable."
+    caption += " Bars are 95% intervals." * bool(rows["low"].notna().any())
+    caption += " A hollow dot has no sound interval." * bool(rows["low"].isna().any())
+    if lacking := len(results.corpora) - len(rows):
+        caption += f" Not measured at this size: {lacking} of the corpora."
+    alt = (
+        f"A dot for each corpus, from {results.label(rows['corpus'].iloc[0])}, the lowest, upward."
+    )
+    show(axes.figure, caption, alt, rows.reset_index(drop=True), measure.replace("_", "-"))
+    return True
+
+
+def show_answer(results: Results) -> str | None:
+    """Show the finding and the figure of the first measure that was made, and return its name."""
+    say(f"> {plain(answer(results)[0])}")
+    return next((measure for measure in COMPARED if show_levels(results, measure)), None)
+
+
+def show_lines(
+    results: Results, rows: pd.DataFrame, caption: str, name: str, **labels: str
+) -> None:
+    """Show a line for each `corpus`, through the next two columns, with any `low` and `high`."""
+    x, y = rows.columns[1:3]
+    corpora = sorted(rows["corpus"].unique(), key=results.corpora.index)
+    if len(corpora) > len(_MARKERS):
+        corpora = list(results.summary["words"][corpora].nlargest(len(_MARKERS)).index)
+        caption += f" Only the {len(corpora)} largest corpora are drawn; the data has all."
+    names = [_lines(results.label(corpus)) for corpus in corpora]
+    axes = chart(below=0.55 + _LINE * sum(0.9 * len(lines) + 0.2 for lines in names), **labels)
+    among = results.corpora if len(results.corpora) <= len(_MARKERS) else corpora
+    for corpus, lines in zip(corpora, names, strict=True):
+        own, shade = rows[rows["corpus"] == corpus], colour(corpus, among)
+        marker = _MARKERS[among.index(corpus)]
+        style = {"color": shade, "marker": marker, "markevery": 1 + len(own) // 15, "ms": 4.5}
+        axes.plot(own[x], own[y], linewidth=1, label="\n".join(lines), **style)
+        if "low" in own:
+            axes.vlines(own[x], own["low"], own["high"], color=shade, alpha=0.4, linewidth=2.5)
+    axes.figure.legend(loc="lower left", labelspacing=0.4, markerscale=1.4)
+    show(axes.figure, caption, f"{labels['ylabel']} against {labels['xlabel']}.", rows, name)
+
+
+def plot_words(clouds: dict[str, pd.Series], color: str) -> Figure:
+    """A titled cloud of each series' index, earlier words larger, drawn as text in any script."""
+    axes = chart(_WIDTH * 0.36 * len(clouds), left=0.1, below=0)
+    axes.set(xlim=(0, 345), ylim=(135 * len(clouds), 0))
+    axes.axis("off")
+    font = str(findfont("DejaVu Sans"))
+    cloud = WordCloud(font, 345, 115, 4, prefer_horizontal=1, min_font_size=9, max_font_size=15)
+    for number, (title, values) in enumerate(clouds.items()):
+        # The layout's font lacks most scripts, so a letter as wide and high keeps their room.
+        shapes = values.index.str.replace("[^\0-\u052f]", "Ŵ", regex=True)
+        cloud.random_state = Random(0)
+        cloud.generate_from_frequencies(pd.Series(np.linspace(2, 1, len(values)), shapes))
+        axes.text(0, 135 * number + 14, title, color=GREY, weight="bold")
+        for word, (_, size, (y, x), *_) in zip(values.index, cloud.layout_, strict=False):
+            axes.text(x, 135 * number + 20 + y + 0.76 * size, word, size=size, color=color)
+    return axes.figure
