@@ -1,3 +1,4 @@
+from .analysis.answer import answer as answer
 from .corpora.document import Document as Document
 from .corpora.passages import GUESSING_PASSAGES as GUESSING_PASSAGES
 from .corpora.samples import news as news
@@ -10,6 +11,7 @@ from .measures.ngrams import ngram_entropy as ngram_entropy
 from .measures.skipgram import train_skipgram as train_skipgram
 from .measures.word2vec_entropy import local_entropy as local_entropy
 from .measures.words import word_entropy as word_entropy
+from .publish.comparison import compare as compare
 from .study.pipeline import run_study as run_study
 from .study.results import load_results as load_results
 from .study.settings import load_study as load_study

@@ -87,6 +87,15 @@ def measure(
     group_by: Annotated[
         str | None, Option(metavar="COLUMN", help="Make a corpus of each value in this column.")
     ] = None,
+    measures: Annotated[
+        list[str] | None,
+        Option(
+            "--measure", metavar="NAME", help="Only this one, such as held_out_bits; repeatable."
+        ),
+    ] = None,
+    passages: Annotated[
+        bool, Option("--passages", help="Quote repeated and extreme passages in the output.")
+    ] = False,
 ) -> None:
     """Compare your own corpora at equal size, and write a report."""
     from legal_entropy_utils.publish.report import write_report
@@ -101,6 +110,8 @@ def measure(
         text_column=text_column,
         date_column=date_column,
         group_by=group_by,
+        settings={"held_out": {"passages": passages}}
+        | ({"measures": measures} if measures else {}),
     )
     print_outcome(run_study(study, out, workers=jobs, keep_text=False, finish=write_report))
     print(f"The report is at {out / 'index.html'}")
@@ -109,7 +120,10 @@ def measure(
 def main() -> None:
     """Run the command line. What the user can mend is one line, not a traceback."""
     # A polite kill cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP"):
+        # Windows has no SIGHUP, and under nohup it is ignored on purpose.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         app()
     except (InputError, OSError) as error:

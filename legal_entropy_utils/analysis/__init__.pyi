@@ -9,6 +9,7 @@ from .distributions import ecdf as ecdf
 from .distributions import ks_as_in_paper as ks_as_in_paper
 from .fold_estimates import level as level
 from .leave_one_out import jackknife as jackknife
+from .pairs import levels as levels
 from .trends import LAYOUT_BREAKS as LAYOUT_BREAKS
 from .trends import ORDER_BYTES as ORDER_BYTES
 from .trends import TREND_START as TREND_START

@@ -1,88 +1,131 @@
 """Which corpus is the more predictable: the answer of `measure`, in plain sentences."""
 
-from itertools import combinations
-from math import comb
+from collections.abc import Iterable, Iterator
 
+import numpy as np
 import pandas as pd
 
-from legal_entropy_utils.analysis.comparisons import Estimate, contrast, select
+from legal_entropy_utils.analysis.comparisons import Estimate, select
 from legal_entropy_utils.analysis.measured import Measured
+from legal_entropy_utils.analysis.pairs import levels
+from legal_entropy_utils.catalogue import HEADLINE, MEASURES
 from legal_entropy_utils.locations import PUBLISHED_RESULTS
 
-_WORDING = {
-    "entropy_exact": ("mean exact local entropy", " bits", ".2f"),
-    "gzip_ratio": ("inverse gzip ratio", "", ".3f"),
-}
-
-
-def matched_sets(results: Measured, experiment: str = "size") -> dict[str, pd.DataFrame]:
-    """Each corpus's replicates at the size that the most corpora reach, the largest such."""
-    unit = results.settings["sampling"]["units"][0]
-    rows = select(results.replicates, experiment=experiment, unit=unit)
-    if rows.empty:
-        return {}
-    words = rows.groupby("words")["corpus"].nunique().iloc[::-1].idxmax()
-    return dict(list(select(rows, words=words).groupby("corpus", sort=False)))
+_NAMED = 10
 
 
 def answer(results: Measured) -> list[str]:
     """The finding first, then what limits it. Names are as the user gave them, unescaped."""
-    local, compressed = matched_sets(results), matched_sets(results, "gzip")
     if len(results.corpora) == 1:
         return [_alone(results)]
-    sentences = [_verdict(results, local, "entropy_exact")] if local else []
-    if compressed:
-        left_out = ", ".join(results.label(name) for name in results.corpora if name not in local)
-        reason = "Local entropy needs two corpora that are large enough and written in words"
-        verdict = _verdict(results, compressed, "gzip_ratio")
-        opening = f"Local entropy is not valid for {left_out}" if local else reason
-        sentences.append(f"{verdict} {opening}, so this rests on compression alone.")
-    if not sentences:
-        sentences.append("These corpora are too small to compare at equal size: see the notes.")
-    return [*sentences, *_languages(results)]
+    rows = _from_higher_to_lower(results)
+    tested = select(rows, measure=HEADLINE).sort_values("difference", ascending=False)
+    if tested.empty:
+        beside = [
+            f"{MEASURES[row.measure].label}: {row.higher} minus {row.lower} is {_amount(row)}."
+            for row in rows.itertuples()
+            if len(results.corpora) == 2
+        ]
+        why = _declined(results) or ["A verdict needs held-out bits, which these results lack."]
+        return [f"There is no verdict. {why[0]}", *beside, *_languages(results)]
+    limits = [*_declined(results), *_disagreements(rows), *_languages(results)]
+    return [_verdict(tested), *limits]
+
+
+def _from_higher_to_lower(results: Measured) -> pd.DataFrame:
+    """Each pair's largest comparison on each measure, turned so that its first is not negative."""
+    pair = ["corpus_a", "corpus_b"]
+    rows = results.table("comparisons").drop_duplicates([*pair, "measure"], keep="last")
+    turned = rows.groupby(pair)["difference"].transform("first") < 0
+    a, b = (rows[side].map(results.label) for side in pair)
+    return rows.assign(
+        higher=a.mask(turned, b),
+        lower=b.mask(turned, a),
+        difference=rows["difference"].mask(turned, -rows["difference"]),
+        low=rows["low"].mask(turned, -rows["high"]),
+        high=rows["high"].mask(turned, -rows["low"]),
+    )
+
+
+def _amount(row: pd.Series) -> str:
+    measure = MEASURES[row.measure]
+    value, _, interval = format(
+        Estimate(row.difference, row.low, row.high), measure.format
+    ).partition(" ")
+    return " ".join(filter(None, [value, measure.unit, "" if np.isnan(row.low) else interval]))
+
+
+def _listed(names: Iterable[str]) -> str:
+    *most, last = names
+    if len(most) >= _NAMED:
+        return f"{', '.join(most[: _NAMED - 1])} and {len(most) - _NAMED + 2:,} more"
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def _verdict(tested: pd.DataFrame) -> str:
+    clear = tested[tested["distinguishable"].astype(bool)]
+    widest = (clear if len(clear) else tested).iloc[0]
+    low, high = widest["lower"], widest["higher"]
+    amount = f"{_amount(widest)}, with models of {widest.words:,} words each"
+    if len(tested) == 1 and len(clear):
+        return (
+            f"{low} writes more predictably than {high}: its held-out bits are lower by {amount}."
+        )
+    if len(tested) == 1:
+        return f"{low} and {high} are not distinguishable: their held-out bits differ by {amount}."
+    if clear.empty:
+        return (
+            f"The corpora are not distinguishable, allowing for the {len(tested):,} pairs. The "
+            f"widest gap in held-out bits, {high} minus {low}, is {amount}."
+        )
+    named = [
+        f"{lower} {'than' if place else 'writes more predictably than'} {_listed(rows['higher'])}"
+        for place, (lower, rows) in enumerate(clear.head(_NAMED).groupby("lower", sort=False))
+    ]
+    rest = f" These are the {_NAMED} widest gaps; comparisons.csv has all." * (len(clear) > _NAMED)
+    return (
+        f"{'; '.join(named)}. Allowing for their number, {len(clear):,} of the {len(tested):,} "
+        f"pairs {'is' if len(clear) == 1 else 'are'} distinguishable by held-out bits.{rest}"
+    )
+
+
+def _declined(results: Measured) -> list[str]:
+    lacks = {results.label(name): results.about(name).get("lacks") for name in results.corpora}
+    names = [name for name, lack in lacks.items() if lack]
+    if not names:
+        return []
+    first = f"{names[0]} cannot be judged: {lacks[names[0]]}."
+    return [first + (f" Nor can {_listed(names[1:])}." if names[1:] else "")]
+
+
+def _disagreements(rows: pd.DataFrame) -> Iterator[str]:
+    judged = rows[(rows["measure"] != HEADLINE) & rows["distinguishable"].notna()]
+    for name, own in judged.groupby("measure", sort=False):
+        clear, above, below = own["distinguishable"].astype(bool), own["low"] > 0, own["high"] < 0
+        kinds = {
+            "points the other way": clear & below,
+            "finds no clear difference": clear & ~above & ~below,
+            "suggests a difference that held-out bits do not confirm": ~clear & (above | below),
+        }
+        found = [
+            f"{kind} for {_listed(own.loc[at, 'lower'] + ' against ' + own.loc[at, 'higher'])}"
+            for kind, at in kinds.items()
+            if at.any()
+        ]
+        if found:
+            yield f"The measures disagree: {MEASURES[name].phrase} {'; it '.join(found)}."
 
 
 def _alone(results: Measured) -> str:
     (name,) = results.corpora
-    row = results.summary.loc[name]
-    local = row["mean_entropy_exact"]
-    also = f" and a mean exact local entropy of {local:.2f} bits" if pd.notna(local) else ""
-    return (
-        f"{results.label(name)} has {row['words']:,} words, an inverse gzip ratio of "
-        f"{row['gzip_ratio']:.3f}{also}. Entropy estimates depend on size: to compare it with "
-        "another corpus, measure the two in one command."
+    found = "".join(
+        f" A model of {row.words:,} of them needs {Estimate(row.value, row.low, row.high):.2f} "
+        "bits a character for the others."
+        for row in levels(results, HEADLINE).itertuples()
     )
-
-
-def _verdict(results: Measured, sets: dict[str, pd.DataFrame], measure: str) -> str:
-    """The lowest corpus against the highest that can be told from it, or else the two extremes."""
-    order = sorted(sets, key=lambda name: sets[name][measure].mean())
-    pairs = comb(len(order), 2)
-    gaps = {
-        (low, high): contrast([(1, sets[high]), (-1, sets[low])], measure, among=pairs)
-        for low, high in combinations(order, 2)
-    }
-    (low, high), widest = max(gaps.items(), key=lambda item: (item[1].sign, item[1].difference))
-    words = sets[low]["words"].iloc[0]
-    low, high = results.label(low), results.label(high)
-    name, unit, spec = _WORDING[measure]
-    amount = format(widest, spec).replace(" (", f"{unit} (")
-    size = f"at equal size (samples of {words:,} words)"
-    if widest.sign:
-        finding = f"{low} writes more predictably than {high}: {size}, its {name} is lower by"
-    elif pairs == 1:
-        finding = f"{low} and {high} are not distinguishable: {size}, their {name} differs by"
-    else:
-        finding = (
-            f"The {len(order)} corpora are not distinguishable: {size}, the {name} of the "
-            f"highest ({high}) and the lowest ({low}) differs by"
-        )
-    if pairs == 1:
-        return f"{finding} {amount}."
-    clear = sum(abs(other.sign) for other in gaps.values())
     return (
-        f"{finding} {amount}. This interval is widened for {pairs} comparisons; "
-        f"by that standard {clear} of them show a difference."
+        f"{results.label(name)} has {results.summary['words'][name]:,} words.{found} Entropy "
+        "estimates depend on size: to compare it with another corpus, measure the two together."
     )
 
 
@@ -94,21 +137,12 @@ def _languages(results: Measured) -> list[str]:
         f"The corpora are in different languages ({', '.join(languages)}), so language is "
         "confounded with style: part of any difference between them may be the language's."
     )
-    if not {"de", "en"} <= set(languages):
-        return [warning]
-    sets = matched_sets(results) or matched_sets(results, "gzip")
-    words, gaps = europarl_gap(next(iter(sets.values()))["words"].iloc[0] if sets else 0)
-    return [
-        f"{warning} For scale, the same EuroParl debates in English minus German, on samples of "
-        f"{words:,} words, differ in bits of exact local entropy by {gaps['entropy_exact']:+.2f} "
-        f"and in gzip ratio by {gaps['gzip_ratio']:+.3f}."
-    ]
-
-
-def europarl_gap(words: int) -> tuple[int, dict[str, Estimate]]:
-    """English minus German in the published study, at its size nearest to this one."""
-    rows = pd.read_csv(PUBLISHED_RESULTS / "comparisons.csv")
-    rows = select(rows, corpus_a="europarl-de", corpus_b="europarl-en")
-    nearest = min(rows["words"], key=lambda size: abs(size - words))
-    found = select(rows, words=nearest).itertuples()
-    return nearest, {row.measure: Estimate(-row.difference, -row.high, -row.low) for row in found}
+    if {"de", "en"} <= set(languages):
+        published = pd.read_csv(PUBLISHED_RESULTS / "comparisons.csv")
+        sides = {"corpus_a": "europarl-de", "corpus_b": "europarl-en"}
+        for row in select(published, **sides, measure=HEADLINE).itertuples():
+            warning += (
+                " For scale, the same EuroParl debates in German minus English differ by "
+                f"{_amount(row)}, with models of {row.words:,} words."
+            )
+    return [warning]

@@ -1,16 +1,13 @@
 """Differences between sets of replicates, with 95% intervals."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
-
-from legal_entropy_utils.catalogue import COMPARED
+from scipy.special import stdtr, stdtrit
 
 
 class Estimate(NamedTuple):
@@ -53,6 +50,12 @@ class Measurement:
         margin = float(stdtrit(self.freedom, 1 - 0.025 / among) * np.sqrt(self.variance))
         return Estimate(self.value, self.value - margin, self.value + margin)
 
+    def p_value(self) -> float:
+        """The chance of a value this far from zero, if zero were the truth."""
+        if not self.variance:
+            return float(self.value == 0)
+        return float(2 * stdtr(self.freedom, -abs(self.value) / np.sqrt(self.variance)))
+
     def row(self, name: str = "value") -> dict[str, float]:
         """The value under this name, with `low` and `high` of its 95% interval."""
         return dict(zip([name, "low", "high"], self.estimate(), strict=True))
@@ -72,6 +75,11 @@ def contrast(terms: Iterable[tuple[float, pd.DataFrame]], measure: str, among: i
     Sets with the same seeds read the same passages, and are combined replicate by replicate.
     A contrast picked from `among` many gets Bonferroni's wider interval.
     """
+    return combined(terms, measure).estimate(among)
+
+
+def combined(terms: Iterable[tuple[float, pd.DataFrame]], measure: str) -> Measurement:
+    """`contrast`, with its variance in place of an interval."""
     paired = defaultdict(list)
     for weight, rows in terms:
         if len(rows) < 2:
@@ -84,7 +92,7 @@ def contrast(terms: Iterable[tuple[float, pd.DataFrame]], measure: str, among: i
         shared = max(_shared_variance(rows) for _, rows in group)
         variance = values.var() * (1 / len(values) + shared)
         parts.append(Measurement(float(values.mean()), float(variance), len(values) - 1))
-    return sum(parts[1:], start=parts[0]).estimate(among)
+    return sum(parts[1:], start=parts[0])
 
 
 def _shared_variance(rows: pd.DataFrame) -> float:
@@ -101,20 +109,3 @@ def mean_of(rows: pd.DataFrame, measure: str) -> Estimate:
 def difference(a: pd.DataFrame, b: pd.DataFrame, measure: str) -> Estimate:
     """The mean of `a` minus the mean of `b`."""
     return contrast([(1, a), (-1, b)], measure)
-
-
-def compare_all(replicates: pd.DataFrame, corpora: Sequence[str], unit: str) -> pd.DataFrame:
-    """`comparisons.csv`: every pair of corpora at every size that both reach."""
-    found = {}
-    for experiment in ("gzip", "size"):
-        matched = select(replicates, experiment=experiment, unit=unit)
-        for words, rows in matched.groupby("words"):
-            sets = dict(list(rows.groupby("corpus")))
-            measures = [name for name in COMPARED if name in rows and rows[name].notna().all()]
-            for a, b in combinations([name for name in corpora if name in sets], 2):
-                for measure in measures:
-                    found[a, b, words, measure] = difference(sets[a], sets[b], measure)
-    return pd.DataFrame(
-        [(*pair, *estimate) for pair, estimate in found.items()],
-        columns=["corpus_a", "corpus_b", "words", "measure", *Estimate._fields],
-    )

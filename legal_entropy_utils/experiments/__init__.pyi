@@ -2,6 +2,7 @@ from .equal_size.gaps import adjusted_gap as adjusted_gap
 from .equal_size.gaps import common_sizes as common_sizes
 from .equal_size.gaps import gap as gap
 from .equal_size.gaps import samples as samples
+from .held_out.gap_parts import gaps_without_repeats as gaps_without_repeats
 from .language_models.cloze_tables import language_gap as language_gap
 from .language_models.cloze_tables import masked_documents as masked_documents
 from .language_models.cloze_tables import masked_gaps as masked_gaps

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from legal_entropy_utils.experiments.equal_size.plan import (
-    FEWEST_WORDS_TO_COMPARE,
     UNSPACED_LIMIT,
     Planner,
 )
+from legal_entropy_utils.experiments.held_out.plan import lack
 from legal_entropy_utils.sampling.prepared import Corpus
 from legal_entropy_utils.text.sentences import LEGAL_LANGUAGES
 
@@ -14,24 +14,30 @@ from legal_entropy_utils.text.sentences import LEGAL_LANGUAGES
 _NOTABLE_SHARE = 0.1
 
 
-def notices(corpus: Corpus, planner: Planner) -> list[str]:
-    """Sentences about this corpus's size, script, language and overlap with the others."""
-    return [*_size(corpus, planner), *_language(corpus), *_overlaps(corpus, planner)]
+def notices(planner: Planner) -> dict[str, list[str]]:
+    """For each corpus, sentences about its size, script, language and overlap with the others."""
+    prints = {
+        name: set(corpus.documents["fingerprint"]) for name, corpus in planner.corpora.items()
+    }
+    return {
+        name: [*_size(corpus, planner), *_language(corpus), *_overlaps(corpus, prints)]
+        for name, corpus in planner.corpora.items()
+    }
 
 
 def _size(corpus: Corpus, planner: Planner) -> Iterator[str]:
-    least = planner.method.sampling.minimum_words
-    if corpus.about["unspaced"] <= UNSPACED_LIMIT:
+    least, others = planner.method.sampling.minimum_words, len(planner.corpora) > 1
+    if others and planner.method.asks_for("folds") and (missing := lack(corpus)):
+        yield f"It gets no verdict: {missing}."
+    if planner.method.asks_for("model") and corpus.about["unspaced"] <= UNSPACED_LIMIT:
         has = f"it has {corpus.words:,} words and needs"
         if corpus.words < least:
             yield (
                 f"It is too small for local entropy: {has} {least:,}, or {2 * least:,} to be "
-                "compared by it. It was measured with gzip alone."
+                "compared by it."
             )
-        elif corpus.words < 2 * least and len(planner.corpora) > 1:
+        elif corpus.words < 2 * least and others:
             yield f"It is too small to be compared by local entropy: {has} {2 * least:,}."
-    if corpus.words < FEWEST_WORDS_TO_COMPARE and len(planner.corpora) > 1:
-        yield f"A comparison at equal size needs at least {FEWEST_WORDS_TO_COMPARE:,} words."
 
 
 def _language(corpus: Corpus) -> Iterator[str]:
@@ -40,7 +46,7 @@ def _language(corpus: Corpus) -> Iterator[str]:
         left_out = " Local entropy was left out." if unspaced > UNSPACED_LIMIT else ""
         yield (
             f"{unspaced:.0%} of its letters are in a script without spaces between words, where "
-            f"a token is a whole run of letters and not a word.{left_out}"
+            f"held-out bits take each letter for a word.{left_out}"
         )
     notable = {language: share for language, share in shares.items() if share >= _NOTABLE_SHARE}
     listed = ", ".join(f"{share:.0%} {language}" for language, share in notable.items())
@@ -55,12 +61,12 @@ def _language(corpus: Corpus) -> Iterator[str]:
         )
 
 
-def _overlaps(corpus: Corpus, planner: Planner) -> Iterator[str]:
-    for other in planner.corpora.values():
-        shared = corpus.documents["fingerprint"].isin(other.documents["fingerprint"])
-        if other is not corpus and shared.any():
+def _overlaps(corpus: Corpus, prints: dict[str, set[str]]) -> Iterator[str]:
+    for other, theirs in prints.items():
+        if other != corpus.name and not theirs.isdisjoint(prints[corpus.name]):
+            shared = corpus.documents["fingerprint"].isin(theirs)
             examples = ", ".join(corpus.documents["id"][shared].head(3))
             yield (
-                f"It shares {shared.sum():,} of its {len(shared):,} documents with {other.name} "
+                f"It shares {shared.sum():,} of its {len(shared):,} documents with {other} "
                 f"(such as {examples}), which pulls their difference towards zero."
             )

@@ -1,19 +1,21 @@
 """The results folder: its tables as CSV files that are safe in a spreadsheet, and `run.json`."""
 
 import hashlib
+import io
 import json
 import os
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pandas as pd
 
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import PUBLISHED_RESULTS, RESULTS_VARIABLE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # Read as text whatever they hold: `null` is a German word, and `2014` a fine name for a corpus.
 _TEXT_COLUMNS = ["corpus", "corpus_a", "corpus_b", "token", "contexts", "id", "date", "variant"]
@@ -38,6 +40,7 @@ def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.
 def csv_text(table: pd.DataFrame) -> str:
     """A table as CSV in which no text can run as a formula: such text gets an apostrophe."""
     escaped = _replace_in_text(table, f"^({_FORMULA})", r"'\1")
+    escaped = escaped.rename(columns=lambda heading: re.sub(f"^({_FORMULA})", r"'\1", str(heading)))
     return escaped.to_csv(index=False, float_format="%.8g", lineterminator="\n")
 
 
@@ -48,16 +51,23 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 
 
 class Results:
-    """A results folder, read on demand."""
+    """A results folder, read on demand. Without a `folder`, its files are the `texts`."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path | None, texts: Mapping[str, str] | None = None) -> None:
+        self.folder: Any = folder
+        self.texts = texts or {}
+
+    def _open(self, name: str) -> IO[str]:
+        if name in self.texts:
+            return io.StringIO(self.texts[name], newline="")
+        return (self.folder / name).open(encoding="utf-8-sig", newline="")
 
     @cached_property
     def run(self) -> dict[str, Any]:
         """`run.json`: the format version, the study's settings, digests and package versions."""
         try:
-            run = json.loads((self.folder / "run.json").read_bytes())
+            with self._open("run.json") as file:
+                run = json.load(file)
             version = int(run["format_version"])
         except (OSError, ValueError, KeyError, TypeError):
             raise InputError(f"{self.folder} is not a results folder: no valid run.json.") from None
@@ -88,18 +98,19 @@ class Results:
 
     def has(self, name: str) -> bool:
         """Whether the study made this table."""
-        return (self.folder / f"{name}.csv").is_file()
+        return (
+            (self.folder / f"{name}.csv").is_file() if self.folder else f"{name}.csv" in self.texts
+        )
 
     def table(self, name: str) -> pd.DataFrame:
         """The table `<name>.csv`. Only an empty cell counts as missing."""
         if not self.has(name):
-            raise InputError(f"The results in {self.folder} have no {name}.csv.")
-        table = pd.read_csv(
-            self.folder / f"{name}.csv",
-            dtype=dict.fromkeys(_TEXT_COLUMNS, str),
-            keep_default_na=False,
-            na_values=[""],
-        )
+            raise InputError(f"The results in {self.folder or 'memory'} have no {name}.csv.")
+        with self._open(f"{name}.csv") as file:
+            kinds = {**dict.fromkeys(_TEXT_COLUMNS, str), "distinguishable": "boolean"}
+            table = pd.read_csv(file, dtype=kinds, keep_default_na=False, na_values=[""])
+        # A table's headings may be a user's text too.
+        table = table.rename(columns=lambda heading: re.sub(f"^'({_FORMULA})", r"\1", heading))
         return _replace_in_text(table, f"^'({_FORMULA})", r"\1")
 
     @cached_property
@@ -123,7 +134,7 @@ class Results:
         return self.table(f"{folder_name(corpus)}/tokens").set_index("token")
 
     def documents(self, corpus: str) -> pd.DataFrame:
-        """A corpus's documents with their sizes and gzip ratios, and `year` where dated."""
+        """A corpus's documents with their sizes, measures and fields, and `year` where dated."""
         self.about(corpus)
         documents = self.table(f"{folder_name(corpus)}/documents")
         return documents.assign(year=pd.to_numeric(documents["date"].str[:4]).astype(float))

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from pydantic import (
     Field,
@@ -22,6 +22,8 @@ from legal_entropy_utils.experiments.robustness.settings import RobustnessSettin
 from legal_entropy_utils.locations import STUDIES
 from legal_entropy_utils.sampling.origins import CorpusSettings
 from legal_entropy_utils.text.language import language_code
+
+Checked = TypeVar("Checked", bound=Method)
 
 
 class Study(Method, frozen=True):
@@ -51,10 +53,10 @@ class Study(Method, frozen=True):
         return self
 
 
-def _checked(values: dict[str, Any], origin: str) -> Study:
+def checked(kind: type[Checked], values: dict[str, Any], origin: str) -> Checked:
     """Check a study's values, and say in one line what is wrong with them."""
     try:
-        return Study.model_validate(values)
+        return kind.model_validate(values)
     except ValidationError as error:
         problems = [
             f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}".removeprefix(": ")
@@ -75,7 +77,7 @@ def load_study(name: str | Path) -> Study:
         values = tomllib.loads(decode(path.read_bytes()))
     except (tomllib.TOMLDecodeError, InputError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
-    study = _checked(values, str(path))
+    study = checked(Study, values, str(path))
     placed = {
         name: corpus.model_copy(update={"path": path.parent / corpus.path.expanduser()})
         for name, corpus in study.corpora.items()
@@ -84,8 +86,13 @@ def load_study(name: str | Path) -> Study:
     return study.model_copy(update={"corpora": {**study.corpora, **placed}})
 
 
-def study_of_paths(paths: Sequence[str | Path], **options: str | None) -> Study:
-    """The study that `measure` runs: a corpus a path, named by its stem, at default settings."""
+def study_of_paths(
+    paths: Sequence[str | Path], *, settings: dict[str, Any] | None = None, **options: str | None
+) -> Study:
+    """The study that `measure` runs: a corpus a path, named by its stem.
+
+    The `options` are those of a corpus in a study file, and `settings` its other tables.
+    """
     named: dict[str, Path] = {}
     for path in map(Path, paths):
         name = corpus_name(path)
@@ -98,9 +105,5 @@ def study_of_paths(paths: Sequence[str | Path], **options: str | None) -> Study:
         named[name] = path
     if options.get("language"):
         language_code(str(options["language"]))
-    return Study(
-        corpora={
-            name: CorpusSettings.model_validate({"path": path.expanduser(), **options})
-            for name, path in named.items()
-        }
-    )
+    corpora = {name: {"path": path.expanduser(), **options} for name, path in named.items()}
+    return checked(Study, {"corpora": corpora, **(settings or {})}, "measure")

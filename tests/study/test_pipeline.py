@@ -16,7 +16,7 @@ from legal_entropy_utils.runner import cache, dispatch
 from legal_entropy_utils.runner.jobs import Job
 from legal_entropy_utils.runner.workers import Workers
 from legal_entropy_utils.study import carry_over, pipeline
-from legal_entropy_utils.study.pipeline import plan_jobs, run_study
+from legal_entropy_utils.study.pipeline import run_study
 from legal_entropy_utils.study.results import Results, folder_name, write_table
 from legal_entropy_utils.study.settings import load_study
 
@@ -56,6 +56,7 @@ def test_a_study_finds_the_source_of_lower_entropy(study, tmp_path):
     results = run_study(load_study(study), tmp_path / "out", workers=1)
     assert results.summary["words"].to_dict() == {"narrow": 40 * 40 * 13, "wide": 60 * 40 * 13}
     gaps = results.comparisons.set_index("measure")
+    assert gaps["distinguishable"].isna().all()
     assert (gaps["words"] == 40 * 40 * 13 / 2).all()
     assert (gaps.loc[["entropy_exact", "gzip_ratio"], "high"] < 0).all()
     mean = results.tokens("wide")["entropy_exact"].mean()
@@ -178,7 +179,7 @@ def test_stored_model_results_carry_over_only_while_inputs_are_unchanged(
 
     def run(model, installed):
         job = Job(measure_with_model, {"model": model}, 1, needs_torch=True)
-        monkeypatch.setattr(pipeline, "plan_jobs", lambda *given: [*plan_jobs(*given), job])
+        monkeypatch.setattr(pipeline, "book_jobs", lambda *given: [job])
         monkeypatch.setattr(carry_over, "can_run_models", lambda: installed)
         return run_study(load_study(study), tmp_path / "out", workers=1)
 

@@ -8,17 +8,17 @@ from typing import Any
 
 from legal_entropy_utils.catalogue import MEASURES
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.experiments.equal_size.jobs import measure_sample
 from legal_entropy_utils.experiments.equal_size.settings import Method
-from legal_entropy_utils.experiments.training import Recipe, measure_vocabulary
+from legal_entropy_utils.experiments.equal_size.stretches import PIECE_WORDS, measure_stretches
+from legal_entropy_utils.experiments.held_out.plan import lack
 from legal_entropy_utils.experiments.whole_corpus import measure_text
 from legal_entropy_utils.runner.jobs import Job
 from legal_entropy_utils.sampling.draws import Draw
 from legal_entropy_utils.sampling.prepared import Corpus
-from legal_entropy_utils.text.tokens import LONGEST_SENTENCE
 
-# Half of this holds the longest sentence, so that no sample is empty.
-FEWEST_WORDS_TO_COMPARE = 2 * LONGEST_SENTENCE
+Recipe = dict[str, Any]
+
+FEWEST_WORDS_TO_COMPARE = 2 * PIECE_WORDS
 # Above this share of letters in scripts without spaces, tokens are clauses and not words.
 UNSPACED_LIMIT = 0.5
 # A corpus a little too small for a size joins it, and the size shrinks to fit.
@@ -38,8 +38,12 @@ class Planner:
     def jobs(self, details: bool = False) -> Iterator[Job]:
         """Whole-corpus measures, and the replicates behind `comparisons.csv`."""
         for corpus in self.corpora.values():
-            yield Job(measure_text, {"corpus": corpus}, 1e-6 * corpus.words)
+            compress = "gzip_ratio" in self.method.measures
+            yield Job(measure_text, {"corpus": corpus, "compress": compress}, 1e-6 * corpus.words)
         for corpus in self.trainable():
+            # Not at the top, since gensim takes longer to import than held-out bits to measure.
+            from legal_entropy_utils.experiments.training import measure_vocabulary
+
             arguments = {"corpus": corpus, "recipe": self.recipe(), "seed": self.method.seed}
             yield Job(measure_vocabulary, arguments, training_seconds(corpus.words, self.recipe()))
         for words, corpora in self.matched_sizes().items():
@@ -57,7 +61,8 @@ class Planner:
         return [
             corpus
             for corpus in self.corpora.values()
-            if corpus.words >= self.method.sampling.minimum_words
+            if self.method.asks_for("model")
+            and corpus.words >= self.method.sampling.minimum_words
             and corpus.about["unspaced"] <= UNSPACED_LIMIT
         ]
 
@@ -103,11 +108,13 @@ class Planner:
         **arguments: Any,
     ) -> Iterator[Job]:
         """Jobs for fresh samples. Those with one `seed_name` and size draw the same passages."""
+        from legal_entropy_utils.experiments.equal_size.jobs import measure_sample
+
         lead = self._lead(corpus)
         name = experiment if seed_name is None else seed_name
         block_words = min(self.method.sampling.block_words, draw["words"] // _FEWEST_BLOCKS)
         arguments = {"corpus": corpus, "recipe": self.recipe(), "lead": lead, **arguments}
-        arguments["text_measures"] = text_measures()
+        arguments["text_measures"] = self._text_measures()
         seconds = training_seconds(draw["words"], arguments["recipe"])
         named = {"experiment": experiment, "variant": variant, **(labels or {})}
         for replicate in range(count or self.method.sampling.replicates):
@@ -127,26 +134,20 @@ class Planner:
         return lead
 
     def _small_comparison(self) -> Iterator[Job]:
-        """gzip alone, where it reaches corpora that the local measure does not."""
+        """Measures of text alone, where they reach corpora that the local measure does not."""
         corpora = [c for c in self.corpora.values() if c.words >= FEWEST_WORDS_TO_COMPARE]
-        if len(corpora) > max(1, len(self.comparable())):
-            sampling = self.method.sampling
-            draw = {
-                "words": matched_size(sampling.largest_size, (c.words for c in corpora)),
-                "unit": sampling.units[0],
-                "pool": min(corpus.words for corpus in corpora),
-            }
+        if self.method.asks_for("text") and len(corpora) > max(1, len(self.comparable())):
             for corpus in corpora:
-                yield from self.replicates(corpus, "gzip", draw, recipe=None)
+                own = {"seed": self.seed(corpus.name), "sound": not lack(corpus)}
+                arguments = {"corpus": corpus, "text_measures": self._text_measures(), **own}
+                yield Job(measure_stretches, arguments, 0.1)
 
-
-def text_measures() -> dict[str, Callable[[bytes], float]]:
-    """The catalogue's functions of a sample's text."""
-    return {
-        name: resolve_name(f"legal_entropy_utils.measures.{measure.function}")
-        for name, measure in MEASURES.items()
-        if measure.function
-    }
+    def _text_measures(self) -> dict[str, Callable[[bytes], float]]:
+        return {
+            name: resolve_name(f"legal_entropy_utils.measures.{MEASURES[name].function}")
+            for name in self.method.measures
+            if MEASURES[name].needs == "text"
+        }
 
 
 def matched_size(wanted: int, available: Iterable[int]) -> int:
@@ -154,10 +155,8 @@ def matched_size(wanted: int, available: Iterable[int]) -> int:
     return min(wanted, min(available) // 2 // 100 * 100)
 
 
-def training_seconds(words: int, recipe: Recipe | None) -> float:
+def training_seconds(words: int, recipe: Recipe) -> float:
     """A rough cost: a word takes longer as the vocabulary and its tree grow."""
-    if recipe is None:
-        return 1e-6 * words
     model = recipe["model"]
     effort = model["epochs"] / 30 * (model["window"] + 1) / 3 * (1 if model["sample"] else 3)
     slowdown = 4 if recipe["trainer"] == "gensim" else 1

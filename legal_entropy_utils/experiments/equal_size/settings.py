@@ -2,8 +2,10 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
+from legal_entropy_utils.catalogue import COMPARED, MEASURES
+from legal_entropy_utils.experiments.held_out.settings import HeldOutSettings
 from legal_entropy_utils.measures.paper_settings import LEAST_WORDS, PAPER_SETTINGS
 from legal_entropy_utils.options import Options, Words
 from legal_entropy_utils.sampling.draws import Unit
@@ -54,6 +56,24 @@ class Method(Options, frozen=True):
 
     seed: int = Field(default=2020, ge=0)
     trainer: Literal["kernel", "gensim"] = "kernel"
+    measures: tuple[str, ...] = Field(default=COMPARED, min_length=1)
+    held_out: HeldOutSettings = HeldOutSettings()
     model: ModelSettings = ModelSettings()
     phrases: PhraseSettings = PhraseSettings()
     sampling: SamplingSettings = SamplingSettings()
+
+    @field_validator("measures", mode="before")
+    @classmethod
+    def _one_is_a_list(cls, names: object) -> object:
+        return [names] if isinstance(names, str) else names
+
+    @field_validator("measures")
+    @classmethod
+    def _known_measures(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if unknown := set(names) - set(COMPARED):
+            raise ValueError(f"{min(unknown)!r} is none of {', '.join(COMPARED)}")
+        return names
+
+    def asks_for(self, need: str) -> bool:
+        """Whether one of its measures is computed from this."""
+        return any(MEASURES[name].needs == need for name in self.measures)

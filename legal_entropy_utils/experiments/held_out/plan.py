@@ -1,0 +1,44 @@
+"""Which corpora can have a verdict, and the sizes at which each is measured."""
+
+from collections.abc import Iterator, Mapping
+
+from legal_entropy_utils.experiments.held_out.jobs import measure_documents, measure_folds
+from legal_entropy_utils.experiments.held_out.scoring import Scorer
+from legal_entropy_utils.experiments.held_out.settings import FEWEST_WORDS, SIZES, HeldOutSettings
+from legal_entropy_utils.runner.jobs import Job
+from legal_entropy_utils.sampling.folds import capacity, stretch_folds
+from legal_entropy_utils.sampling.prepared import Corpus
+
+
+def lack(corpus: Corpus) -> str | None:
+    """What keeps this corpus from having a verdict, if anything does."""
+    words = len(Scorer.of(corpus).pieces.words)
+    if words < FEWEST_WORDS:
+        return f"it has {words:,} words, and a verdict needs {FEWEST_WORDS:,}"
+    if _capacity(corpus) < SIZES[0]:
+        return f"it has too few documents to leave {SIZES[0]:,} words of others to learn from"
+    return None
+
+
+def held_out_jobs(
+    settings: HeldOutSettings, corpora: Mapping[str, Corpus], seed: int
+) -> Iterator[Job]:
+    """Each corpus at every size at which it meets another, and all documents at one size."""
+    reach = {
+        name: max(size for size in SIZES if size <= min(_capacity(corpus), settings.largest_size))
+        for name, corpus in corpora.items()
+        if not lack(corpus)
+    }
+    for name, own in reach.items():
+        met = {min(own, size) for other, size in reach.items() if other != name}
+        for words in sorted(met or {own}):
+            arguments = {"corpus": corpora[name], "words": words, "seed": seed}
+            yield Job(measure_folds, arguments, 3e-6 * words + 3e-7 * corpora[name].words)
+    words = min(reach.values(), default=SIZES[0])
+    for corpus in corpora.values():
+        arguments = {"corpus": corpus, "words": words, "seed": seed, "passages": settings.passages}
+        yield Job(measure_documents, arguments, 1e-6 * (min(words, corpus.words) + corpus.words))
+
+
+def _capacity(corpus: Corpus) -> int:
+    return capacity(stretch_folds(Scorer.of(corpus).pieces.word_bounds))

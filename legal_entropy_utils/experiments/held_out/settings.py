@@ -1,0 +1,18 @@
+"""The `[held_out]` table of a study file."""
+
+from pydantic import Field
+
+from legal_entropy_utils.options import Options
+
+# Words of training text. A pair is compared at the largest of these that both corpora reach, so
+# a small corpus weakens no other pair, and no corpus is measured at more than a few sizes.
+SIZES = (5_000, 10_000, 25_000, 50_000, 100_000, 250_000, 500_000, 1_000_000, 2_500_000, 5_000_000)
+# Five folds, the text left out around one, and the smallest training size.
+FEWEST_WORDS = 30_000
+
+
+class HeldOutSettings(Options, frozen=True):
+    """How much text a model learns from, and whether results may quote the corpora."""
+
+    largest_size: int = Field(default=1_000_000, ge=SIZES[0])
+    passages: bool = False
