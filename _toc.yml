@@ -7,6 +7,7 @@ parts:
       - file: notebooks/information/surprise
       - file: notebooks/information/characters
       - file: notebooks/information/words
+      - file: notebooks/information/unseen-text
       - file: notebooks/information/guessing
       - file: notebooks/information/neural-prediction
       - file: notebooks/information/compression

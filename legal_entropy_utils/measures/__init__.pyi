@@ -1,3 +1,4 @@
+from .causal_model import CausalModel as CausalModel
 from .causal_model import TokenGuesser as TokenGuesser
 from .causal_model import piece_of as piece_of
 from .codes import huffman_code as huffman_code

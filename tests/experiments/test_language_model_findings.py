@@ -51,6 +51,11 @@ def test_each_measure_of_four_equal_choices():
         assert estimate(batches("m", A), measure, ["model"])["value"]["m"] == pytest.approx(value)
 
 
+def test_a_mistyped_measure_is_answered_with_the_known_ones():
+    with pytest.raises(InputError, match="cross_entropy"):
+        estimate(batches("m", A), "cross-entropy", ["model"])
+
+
 def test_positions_that_move_together_do_not_narrow_an_interval():
     few, many = (estimate(batches("m", A, n), "cross_entropy", ["model"]) for n in (4, 400))
     assert ends(many.loc["m"]) == pytest.approx(ends(few.loc["m"]))

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from legal_entropy_utils.analysis.leave_one_out import jackknife
 from legal_entropy_utils.analysis.measured import Measured
+from legal_entropy_utils.catalogue import Catalogue
 from legal_entropy_utils.measures.guessing import shannon_bounds
 
 RANKS = [f"rank_{rank}" for rank in range(1, 28)]
@@ -18,13 +19,13 @@ def _bounds(totals: pd.DataFrame) -> np.ndarray:
     return np.array([shannon_bounds(counts) for counts in totals[RANKS].to_numpy()])
 
 
-_MEASURES: dict[str, Callable[[pd.DataFrame], ArrayLike]] = {
-    "first_guess": lambda totals: totals["rank_1"] / totals["positions"],
-    "lower": lambda totals: _bounds(totals)[:, 0],
-    "upper": lambda totals: _bounds(totals)[:, 1],
-    "cross_entropy": lambda totals: totals["bits"] / totals["positions"],
-    "forecast_entropy": lambda totals: totals["entropy"] / totals["positions"],
-}
+_MEASURES = Catalogue[Callable[[pd.DataFrame], ArrayLike]](
+    first_guess=lambda totals: totals["rank_1"] / totals["positions"],
+    lower=lambda totals: _bounds(totals)[:, 0],
+    upper=lambda totals: _bounds(totals)[:, 1],
+    cross_entropy=lambda totals: totals["bits"] / totals["positions"],
+    forecast_entropy=lambda totals: totals["entropy"] / totals["positions"],
+)
 
 
 def model_name(model: str) -> str:
