@@ -14,7 +14,6 @@ from .outputs import plain as plain
 from .outputs import say as say
 from .outputs import show as show
 from .outputs import table as table
-from .report_figures import answer as answer
 from .report_figures import chart as chart
 from .report_figures import plot_words as plot_words
 from .report_figures import show_answer as show_answer

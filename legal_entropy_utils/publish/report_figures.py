@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
 from wordcloud import WordCloud
 
-from legal_entropy_utils.analysis.answer import answer, matched_sets
+from legal_entropy_utils.analysis.answer import answer
 from legal_entropy_utils.catalogue import COMPARED, MEASURES
-from legal_entropy_utils.analysis.comparisons import mean_of
+from legal_entropy_utils.analysis.pairs import levels
 from legal_entropy_utils.publish.figures import GREY, colour, literal
 from legal_entropy_utils.publish.outputs import plain, say, show
 from legal_entropy_utils.publish.terminal import printable
@@ -43,13 +43,6 @@ def _lines(name: str) -> list[str]:
     most = 28 if regex.search(r"[^\0-\u052f\p{P}]", name) else 46
     text = printable(" ".join(name.split()))
     return list(map(literal, regex.findall(rf"\X{{1,{most}}}(?: |$)|\X{{1,{most}}}", text)))
-
-
-def levels(results: Results, measure: str) -> pd.DataFrame:
-    """Each corpus's mean at equal size, with its interval."""
-    sets = (measure == "gzip_ratio" and matched_sets(results, "gzip")) or matched_sets(results)
-    found = [(c, r["words"].iloc[0], *mean_of(r, measure)) for c, r in sets.items() if measure in r]
-    return pd.DataFrame(found, columns=["corpus", "words", "value", "low", "high"])
 
 
 def show_levels(results: Results, measure: str) -> bool:
@@ -118,7 +111,7 @@ def show_lines(
 
 def plot_words(clouds: dict[str, pd.Series], color: str) -> Figure:
     """A titled cloud of each series' index, earlier words larger, drawn as text in any script."""
-    axes = chart(_WIDTH * 0.36 * len(clouds), left=0.1, below=0)
+    axes = chart(_WIDTH * 0.36 * len(clouds), left=0.1, below=0.1)
     axes.set(xlim=(0, 345), ylim=(135 * len(clouds), 0))
     axes.axis("off")
     font = str(findfont("DejaVu Sans"))
@@ -130,5 +123,5 @@ def plot_words(clouds: dict[str, pd.Series], color: str) -> Figure:
         cloud.generate_from_frequencies(pd.Series(np.linspace(2, 1, len(values)), shapes))
         axes.text(0, 135 * number + 14, title, color=GREY, weight="bold")
         for word, (_, size, (y, x), *_) in zip(values.index, cloud.layout_, strict=False):
-            axes.text(x, 135 * number + 20 + y + 0.76 * size, word, size=size, color=color)
+            axes.text(x, 135 * number + 20 + y + 0.93 * size, word, size=size, color=color)
     return axes.figure
