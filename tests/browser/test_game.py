@@ -68,7 +68,7 @@ def test_the_models_are_scored_on_the_same_characters(open_game):
 @pytest.mark.browser
 def test_a_pasted_text_is_folded_as_in_python_and_help_plays_as_the_opponent(open_game):
     page, game = open_game()
-    pasted = "  <i>ﬁnal</i> GROẞE Straße, 12 cafe\u0301s — İş\n日本 ok "
+    pasted = "  <i>ﬁnal</i> GROẞE Straße, 12 cafe\u0301s — İş\n日本 SØREN Łódź đðħŧıŋÆœÞ ok "
     text = to_shannon_alphabet(pasted)
     paste(game, pasted)
     page.keyboard.press("Tab")
@@ -92,7 +92,7 @@ def test_a_text_without_letters_is_kept_and_a_long_one_is_cut(open_game):
 def test_only_new_symbols_typed_in_the_game_count(open_game):
     page, game = open_game()
     page.evaluate("window.heard = []; addEventListener('keydown', ({key}) => heard.push(key))")
-    page.keyboard.press("q")
+    page.keyboard.press("1")
     game.get_by_role("button", name="Z", exact=True).click()
     for key in ["z", "Z", "7", "/", "ArrowRight", "Control+b", " "]:
         page.keyboard.press(key)
@@ -100,4 +100,33 @@ def test_only_new_symbols_typed_in_the_game_count(open_game):
     expect(game.get_by_role("status")).to_have_text("Not space. 2 misses so far.")
     page.keyboard.insert_text(TEXT[0].upper())
     check_bounds(game, "You", [3])
-    assert page.evaluate("heard") == ["q", "Control", "b"]
+    assert page.evaluate("heard") == ["1", "Control", "b"]
+
+
+@pytest.mark.browser
+def test_typing_plays_at_once_and_after_choosing_a_passage(open_game):
+    page, game = open_game()
+    guess_with_ranks(game, TEXT, [1] * 8)
+    expect(game.get_by_role("img")).to_have_accessible_name(f"Text so far: {TEXT[:8].strip()}")
+    title, printed = list(GUESSING_PASSAGES.items())[1]
+    choice = game.get_by_label("Passage")
+    choice.focus()
+    choice.select_option(label=title)
+    # In a list, this letter would choose "Your own text".
+    page.keyboard.press("y")
+    expect(choice).to_have_value(title)
+    page.keyboard.press(to_shannon_alphabet(printed)[0])
+    check_bounds(game, "You", [2])
+
+
+@pytest.mark.browser
+def test_starting_again_keeps_a_pasted_text(open_game):
+    page, game = open_game()
+    paste(game, "Søren")
+    page.keyboard.type("so")
+    game.get_by_role("button", name="Start again").click()
+    page.keyboard.type("soren")
+    expect(game.get_by_role("status")).to_contain_text("The end")
+    check_bounds(game, "You", [1] * 5)
+    game.get_by_role("button", name="Paste another").click()
+    expect(game.locator("textarea")).to_be_focused()

@@ -1,31 +1,45 @@
 """The built site in Chromium. Run `legal-entropy build` first."""
 
+import io
+import re
 import threading
-from functools import cache, partial
+from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlsplit
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
+import chapters
 import nbformat
+import pandas as pd
+import pypdfium2
 import pytest
-import yaml
-from game_play import DESKTOP, PHONE, play_through
+from game_play import DESKTOP, PHONE, check_bounds, guess_with_ranks, play_through
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 from legal_entropy_utils import load_results
-from legal_entropy_utils.locations import ROOT
 from legal_entropy_utils.publish.execution import execute_all, notebook_call
 
 pytestmark = pytest.mark.browser
 
-SITE = ROOT / "_build" / "html"
-TOC = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
-PAGES = [
-    TOC["root"],
-    *(entry["file"] for part in TOC["parts"] for entry in part["chapters"] if "file" in entry),
-    *(f"notebooks/corpora/{corpus}" for corpus in load_results().corpora),
-]
+CORPORA = [f"notebooks/corpora/{corpus}" for corpus in load_results().corpora]
+PAGES = [*chapters.PAGES, *CORPORA]
+EXECUTED = [page for page in PAGES if f"{page}.md" not in chapters.MARKDOWN]
+COURSE = [page for page in PAGES if "/information/" in page]
+# A4, less a browser's margins.
+PAPER = {"width": 718, "height": 1040}
 devices = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+
+TOO_WIDE = """selector => [...document.querySelectorAll(`article :is(${selector})`)]
+    .filter(box => box.checkVisibility() && box.scrollWidth > box.clientWidth + 1)"""
+CLIPPED = f"selector => ({TOO_WIDE})(selector).map(box => box.textContent.slice(0, 80))"
+ALL_CUED = f"""() => ({TOO_WIDE})("*")
+    .filter(box => /auto|scroll/.test(getComputedStyle(box).overflowX))
+    .every(box => (box.closest(".highlight")?.parentElement ?? box)
+        .previousElementSibling?.matches(".scroll-cue:not([hidden])"))"""
+OUT_OF_REACH = """() => [...document.querySelectorAll("div.math")].filter(box =>
+    box.querySelector("mjx-math").getBoundingClientRect().left < box.getBoundingClientRect().left - 1
+).length"""
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -34,9 +48,8 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module")
-def address():
-    assert SITE.is_dir(), "run `legal-entropy build` first"
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=SITE)) as server:
+def address(site):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
@@ -66,32 +79,99 @@ def visit(browser, address):
     assert problems == []
 
 
-@cache
-def parsed(path):
-    return LexborHTMLParser(path.read_text(encoding="utf-8"))
+def parsed(site, name):
+    return LexborHTMLParser((site / f"{name}.html").read_bytes())
 
 
-@devices
+def printed(page):
+    pdf = pypdfium2.PdfDocument(page.pdf(format="A4"))
+    return " ".join(" ".join(sheet.get_textpage().get_text_range() for sheet in pdf).split())
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_shows_whole(visit, name, device):
-    page = visit(name, device)
-    expect(page.locator("article .math:not(:has(mjx-container))")).to_have_count(0, timeout=20_000)
-    expect(page.locator("mjx-merror, .stderr, .traceback, .problematic")).to_have_count(0)
+def test_a_page_shows_whole_on_a_laptop_a_phone_and_paper(visit, name):
+    page = visit(name)
+    expect(page.locator("article .math:not(:has(mjx-container))")).to_have_count(0)
+    faults = "mjx-merror, .stderr, .traceback, .problematic, p.notice, .tag_check"
+    expect(page.locator(faults)).to_have_count(0)
     assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
-    assert page.evaluate("document.documentElement.scrollWidth") <= device["viewport"]["width"]
+    page.evaluate("document.querySelectorAll('article details').forEach(box => box.open = true)")
+    assert page.evaluate(CLIPPED, "pre, div.math") == []
+
+    page.set_viewport_size(PHONE["viewport"])
+    page.wait_for_function(ALL_CUED)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+    assert page.evaluate(OUT_OF_REACH) == 0
+
+    page.set_viewport_size(PAPER)
+    page.emulate_media(media="print")
+    assert page.evaluate(CLIPPED, "pre, div.math, .table-scroll, table.table") == []
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_is_light_and_its_links_lead_somewhere(name):
-    path = SITE / f"{name}.html"
-    assert path.stat().st_size < 3_000_000
-    for link in parsed(path).css("a[href]"):
-        url = urlsplit(link.attributes["href"])
-        if not url.scheme:
-            target = (path.parent / unquote(url.path)).resolve() if url.path else path
-            assert target.is_file(), url
-            if url.fragment:
-                assert parsed(target).css_first(f'[id="{unquote(url.fragment)}"]'), url
+@pytest.mark.parametrize("name", EXECUTED)
+def test_figures_and_tables_are_numbered_and_figures_have_their_files(site, name):
+    page, folder = parsed(site, name), (site / name).parent
+    assert (site / f"{name}.html").stat().st_size < 3_000_000
+    for kind, selector in {"Figure": "figure.chart", "Table": "figure.tabular"}.items():
+        for count, caption in enumerate(page.css(f"{selector} figcaption"), 1):
+            assert re.match(rf"{kind} (\d+\.)?{count}\. \S", caption.text())
+    for figure in page.css("figure.chart"):
+        data, drawing = (folder / link.attributes["href"] for link in figure.css("a[download]"))
+        assert not pd.read_csv(data).empty
+        assert ElementTree.parse(drawing).getroot().tag.endswith("svg")
+        assert drawing.stat().st_size < 1_000_000
+
+
+def test_a_figure_opens_on_a_tap(visit):
+    page = visit("notebooks/robustness/size", PHONE)
+    page.locator("figure.chart img").first.tap()
+    assert page.locator("dialog[open] img").bounding_box()["width"] >= 720
+    page.get_by_role("button", name="Close", exact=True).tap()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+
+
+def test_the_contents_drawer_closes_on_a_choice(visit):
+    page = visit(COURSE[0], PHONE)
+    link = page.locator(".bd-sidebar-secondary").get_by_role("link", name="Summary")
+    page.locator(".secondary-toggle:visible").first.tap()
+    link.tap()
+    expect(link).not_to_be_in_viewport()
+    expect(page.locator("#summary h2")).to_be_in_viewport()
+
+
+def test_a_corpus_page_lists_its_sections(site):
+    page = parsed(site, CORPORA[0])
+    headings = [heading.text().rstrip("#") for heading in page.css("article h2")]
+    assert len(headings) >= 3
+    assert [link.text() for link in page.css(".bd-sidebar-secondary .toc-h2 > a")] == headings
+
+
+def test_solutions_are_closed_until_a_click_or_a_link_opens_them(visit):
+    page = visit(COURSE[0], query="#solution-to-exercise-2")
+    opened = page.locator("details.solution[open] > summary")
+    expect(opened).to_have_text(["Solution to Exercise 2"])
+    page.get_by_text("Solution to Exercise 1").click()
+    expect(opened).to_have_count(2)
+    page.get_by_role("button", name="Open all solutions").click()
+    expect(page.locator("details.solution:not([open])")).to_have_count(0)
+
+
+def test_a_handout_has_no_toggles_and_only_the_solutions_that_were_opened(visit):
+    page = visit(COURSE[0])
+    page.get_by_text("Solution to Exercise 2").click()
+    text = printed(page)
+    assert "Exercise 1:" in text
+    assert re.findall(r"Solution to Exercise \d+", text) == ["Solution to Exercise 2"]
+    assert not re.search("Show code|Open all|Scroll sideways|Back to top", text)
+
+
+def test_the_dark_theme_prints_dark_on_white(visit):
+    page = visit("book/glossary", DESKTOP | {"color_scheme": "dark"})
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    sheet = pypdfium2.PdfDocument(page.pdf(format="A4"))[1].render(2, grayscale=True).to_numpy()
+    assert (sheet < 80).mean() > 0.01
+    assert (sheet > 240).mean() > 0.8
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
 
 
 def test_search_finds_a_term(visit):
@@ -100,7 +180,7 @@ def test_search_finds_a_term(visit):
 
 
 def test_the_phone_menu_opens(visit):
-    page = visit(TOC["root"], PHONE)
+    page = visit(PAGES[0], PHONE)
     link = page.locator(".bd-sidebar-primary a[href*='information/surprise']")
     expect(link).not_to_be_in_viewport()
     page.locator(".primary-toggle:visible").first.tap()
@@ -123,14 +203,64 @@ def test_the_guessing_game_plays_to_its_bounds(visit, device):
     play_through(visit("notebooks/information/guessing", device), touch=device is PHONE)
 
 
-def test_every_chapter_downloads_as_a_notebook_that_runs_alone(tmp_path):
-    calls = []
-    for name in (name for name in PAGES if name.startswith("notebooks/")):
-        page = SITE / f"{name}.html"
-        link = parsed(page).css_first("a.btn-download-source-button").attributes["href"]
-        target = tmp_path / name / "download.ipynb"
-        target.parent.mkdir(parents=True)
-        nbformat.validate(nbformat.read(page.parent / link, as_version=4))
-        calls.append(notebook_call(page.parent / link, target, load_results()))
-    execute_all(calls, 2)
-    assert len(list(tmp_path.rglob("download.ipynb"))) == len(calls)
+def test_the_game_has_its_space_key_free_and_outlasts_a_visit_elsewhere(visit):
+    page = visit("notebooks/information/guessing", PHONE)
+    game = page.locator(".guessing-game")
+    game.get_by_label("Passage").select_option(label="Your own text…")
+    game.locator("textarea").fill("a b c")
+    game.get_by_role("button", name="Play this text").tap()
+    # Scrolling up is what brings the theme's button.
+    page.locator("#summary").scroll_into_view_if_needed()
+    guess_with_ranks(game, "a b", [2, 1, 3], touch=True)
+    expect(page.locator("#pst-back-to-top")).to_be_hidden()
+    page.locator("a.right-next").tap()
+    page.wait_for_url(lambda url: "guessing" not in url)
+    page.go_back()
+    expect(game.get_by_role("img")).to_have_accessible_name("Text so far: a b")
+    check_bounds(game, "You", [2, 1, 3])
+
+
+@pytest.mark.parametrize("name", EXECUTED)
+def test_a_chapter_downloads_with_its_outputs_and_no_link_that_needs_the_site(site, name):
+    page = parsed(site, name)
+    link = page.css_first("a.btn-download-source-button").attributes["href"]
+    notebook = nbformat.read((site / name).parent / link, as_version=4)
+    nbformat.validate(notebook)
+    assert "pip install" in notebook.cells[0].source
+    shown = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])]
+    pictures = [data for data in shown if data.keys() & {"image/png", "image/svg+xml"}]
+    assert len(pictures) == len(page.css("figure.chart"))
+    texts = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+    texts += [data.get(f"text/{kind}", "") for data in shown for kind in ("markdown", "html")]
+    text = "\n".join(texts)
+    assert not chapters.MYST.search(text)
+    assert not re.findall(r'(?:\]\(|href=")(?!https?:)[\w./-]+\.(?:ipynb|md|html|csv)', text)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=name, exact=True).click()
+    return ZipFile(io.BytesIO(started.value.path().read_bytes()))
+
+
+def test_the_course_downloads_whole_and_runs_without_its_solutions(visit, tmp_path):
+    page = visit("book/run-it-yourself")
+    plain, solved = (download(page, f"course{part}.zip") for part in ("", "-with-solutions"))
+    assert len(plain.namelist()) == len(solved.namelist()) == len(COURSE)
+    assert all(b"#### Solution" in solved.read(name) for name in solved.namelist())
+    plain.extractall(tmp_path)
+    files = sorted(tmp_path.rglob("*.ipynb"))
+    text = "".join(file.read_text("utf-8") for file in files)
+    assert "### Exercise 1" in text
+    assert "#### Solution" not in text
+    linked = set(re.findall(r"\]\(([\w./-]+\.ipynb)", text))
+    assert linked
+    assert linked <= {file.name for file in files}
+    execute_all([notebook_call(file, file, load_results()) for file in files], 2)
+
+
+def test_the_results_download_whole(visit, tmp_path):
+    download(visit("book/run-it-yourself"), "results.zip").extractall(tmp_path)
+    downloaded = load_results(tmp_path / "results")
+    assert downloaded.comparisons.equals(load_results().comparisons)
+    assert downloaded.tokens("scotus").equals(load_results().tokens("scotus"))
