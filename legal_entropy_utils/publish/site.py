@@ -31,9 +31,6 @@ def build_site(results: Results, out: Path) -> None:
         for name in ("book", "notebooks"):
             shutil.copytree(ROOT / name, stage / name, ignore=skipped)
         shutil.copy(ROOT / "_toc.yml", stage)
-        config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
-        config["execute"]["execute_notebooks"] = "off"
-        (stage / "_config.yml").write_text(yaml.safe_dump(config))
         calls = [notebook_call(path, path, results) for path in sorted(stage.rglob("*.ipynb"))]
         execute_all([*calls, *corpus_pages(stage, results)], cpu_count())
         render(stage, results)
@@ -63,6 +60,9 @@ def check_complete(results: Results) -> None:
 
 def render(stage: Path, results: Results) -> None:
     """Make `_build/html` in a folder of executed notebooks."""
+    config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
+    config["execute"]["execute_notebooks"] = "off"
+    (stage / "_config.yml").write_text(yaml.safe_dump(config))
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     rendered = subprocess.run(
         [*command, "--warningiserror", "--keep-going", "--nitpick", "--quiet", str(stage)],

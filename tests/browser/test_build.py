@@ -1,0 +1,81 @@
+"""A book of one chapter, built with a repository's address, from results that reverse the gap."""
+
+import shutil
+import tempfile
+
+import pytest
+import yaml
+from playwright.sync_api import expect
+
+from legal_entropy_utils import load_results
+from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.locations import PUBLISHED_RESULTS, ROOT
+from legal_entropy_utils.publish.execution import execute_all, notebook_call
+from legal_entropy_utils.publish.site import render
+from legal_entropy_utils.study.results import write_table
+
+pytestmark = pytest.mark.browser
+
+CHAPTER = "notebooks/robustness/size"
+REPOSITORY = "https://github.com/owner/name"
+LINKS = f"[Alive](../{CHAPTER}.ipynb#Summary) [Dead](../{CHAPTER}.ipynb#no-such-anchor)"
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    """The site's folder, and the error that its dead links raise."""
+    stage = tmp_path_factory.mktemp("book")
+    results = load_results(shutil.copytree(PUBLISHED_RESULTS, stage / "results"))
+    samples = results.table("replicates")
+    entropies = list(samples.filter(like="entropy_"))
+    samples.loc[samples["corpus"] == "bgh-criminal", entropies] += 2
+    write_table(samples, results.folder / "replicates.csv")
+
+    shutil.copytree(ROOT / "book", stage / "book")
+    with (stage / "book" / "run-it-yourself.md").open("a") as page:
+        page.write(f"\n{LINKS}\n")
+    toc = {"format": "jb-book", "root": "book/run-it-yourself", "chapters": [{"file": CHAPTER}]}
+    (stage / "_toc.yml").write_text(yaml.safe_dump(toc))
+    (stage / CHAPTER).parent.mkdir(parents=True)
+    # Too long for the path of a kernel's socket.
+    (scratch := stage / ("x" * 102)).mkdir()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tempfile, "tempdir", str(scratch))
+        patch.setenv("LEGAL_ENTROPY_REPOSITORY", REPOSITORY)
+        file = f"{CHAPTER}.ipynb"
+        execute_all([notebook_call(ROOT / file, stage / file, results)], 1)
+        with pytest.raises(InputError) as error:
+            render(stage, results)
+    return stage / "_build" / "html", str(error.value)
+
+
+@pytest.fixture
+def visit(browser, book):
+    with browser.new_page() as page:
+        yield lambda name: page.goto((book[0] / f"{name}.html").as_uri()) and page
+
+
+def test_a_reversed_finding_gets_a_notice_in_place_of_its_check(visit):
+    page = visit(CHAPTER)
+    expect(page.locator("p.notice").first).to_be_visible()
+    expect(page.locator("p.notice").first).to_contain_text("These results differ from the text.")
+    assert "check(" not in page.locator("article").text_content()
+
+
+def test_a_dead_link_or_dead_evidence_fails_the_build(book):
+    assert "size.html#no-such-anchor" in book[1]
+    assert "size.html#summary" not in book[1]
+    assert "claims.csv links to notebooks/paper/" in book[1]
+
+
+def test_one_setting_gives_the_repository_launch_and_install_links(visit, book):
+    page = visit(CHAPTER)
+    expect(page.locator(f"a[href='{REPOSITORY}']")).to_be_visible()
+    launch = f"https://mybinder.org/v2/gh/owner/name/HEAD?urlpath=lab/tree/{CHAPTER}.ipynb"
+    expect(page.locator(f"a[href='{launch}']")).to_be_attached()
+    guide = visit("book/run-it-yourself").locator("article")
+    expect(guide).to_contain_text(f"git clone {REPOSITORY}")
+    expect(guide).to_contain_text(f"url = {{{REPOSITORY}}}")
+    download = (book[0] / "_sources" / f"{CHAPTER}.ipynb").read_text("utf-8")
+    assert f"pip install git+{REPOSITORY}" in download
+    assert f"]({REPOSITORY}/blob/HEAD/notebooks/" in download
