@@ -1,4 +1,9 @@
-"""Interpolated, modified Kneser-Ney smoothing (Chen and Goodman 1999) over integer symbols."""
+"""Interpolated, modified Kneser-Ney smoothing (Chen and Goodman 1999) over integer symbols.
+
+The n-grams form a tree that is stored level by level, each context's followers side by side.
+Counting and looking up both take the text context by context, which spares a hash table's
+jumps through memory.
+"""
 
 from typing import NamedTuple
 
@@ -8,17 +13,12 @@ from numba import njit
 Array = np.ndarray
 
 
-class _Grams(NamedTuple):
-    """The n-grams of one length, numbered as they first appear.
+class _Level(NamedTuple):
+    """The n-grams of one length. Those after context `c` are `first[c]` up to `first[c + 1]`."""
 
-    Most contexts have one follower, which `first` finds. Only the others need the hash table.
-    """
-
-    context: Array
+    first: Array
     symbol: Array
     count: Array
-    first: Array
-    table: Array
 
 
 class SmoothedCounts:
@@ -28,19 +28,22 @@ class SmoothedCounts:
     """
 
     def __init__(self, ids: Array, bounds: Array, order: int) -> None:
-        self.order = order
-        self._grams: list[_Grams] = []
+        self.order, self._kinds = order, int(ids.max(initial=0)) + 1
+        self._levels: list[_Level] = []
         self._occurrences, self._predecessors = [], []
-        found, contexts, kinds = np.zeros(len(ids), np.int32), 1, int(ids.max(initial=0)) + 1
+        text, places = _ended(ids, bounds)
+        sizes, found = np.array([len(places)], np.int32), np.zeros(len(text), np.int32)
         for length in range(order):
-            room = min(max(len(ids) - contexts, 0) + len(bounds), contexts * kinds)
-            table = np.zeros(1 << (2 * room).bit_length(), np.int32)
-            *grams, before = _count(ids, bounds, length, found, contexts, table)
-            self._grams.append(_Grams(*grams))
-            self._occurrences.append(_with_discounts(self._grams[-1].count))
+            *level, places, examples = _divide(text, places, sizes, self._kinds)
+            self._levels.append(_Level(*level))
+            # An n-gram without its first symbol is the shorter one that ends at the same place.
+            before = np.bincount(found[examples], minlength=len(sizes)).clip(1).astype(np.int32)
+            sizes = self._levels[-1].count
+            self._occurrences.append(_with_discounts(sizes))
             if length:
                 self._predecessors.append(_with_discounts(before))
-            contexts = len(self._grams[-1].count)
+            if length < order - 1:
+                _note(found, places, sizes)
 
     def probabilities(self, ids: Array, bounds: Array, base: Array, order: int = 0) -> Array:
         """Each symbol's probability after those before it in its sequence.
@@ -48,21 +51,38 @@ class SmoothedCounts:
         `base` is its probability if nothing had been counted. A lower `order` may be set.
         """
         order = order or self.order
-        chances, found = base.astype(np.float64), np.zeros(len(ids), np.int32)
-        for length, grams in enumerate(self._grams[:order]):
-            contexts = _find(ids, bounds, length, found, grams)
+        text, own = _ended(ids, bounds)
+        chances, depth = np.zeros(len(text)), np.zeros(len(text), np.int32)
+        chances[own] = base
+        depth[own] = np.minimum(
+            np.arange(len(ids)) - np.repeat(bounds[:-1], np.diff(bounds)), order - 1
+        )
+        places, sizes, contexts = own, np.array([len(own)], np.int32), np.zeros(1, np.int32)
+        kinds = max(self._kinds, int(ids.max(initial=0)) + 1)
+        for length, level in enumerate(self._levels[:order]):
+            *asked, places, _ = _divide(text, places, sizes, kinds)
             # A shorter context matters only after an unfamiliar longer one, so what counts
             # there is after how many different symbols an n-gram occurs, not how often.
-            longest = np.arange(len(ids))
-            if length < order - 1:
-                longest = (bounds[:-1] + length)[np.diff(bounds) > length]
-                others = contexts.copy()
-                others[longest] = -1
-                _interpolate(chances, others, found, grams, *self._predecessors[length])
-            own = chances[longest]
-            _interpolate(own, contexts[longest], found[longest], grams, *self._occurrences[length])
-            chances[longest] = own
-        return chances
+            longest = self._occurrences[length]
+            shorter = self._predecessors[length] if length < order - 1 else longest
+            places, sizes, contexts = _interpolate(
+                chances,
+                depth == length,
+                places,
+                contexts,
+                _Level(*asked),
+                level,
+                longest,
+                shorter,
+                kinds,
+            )
+        return chances[own]
+
+
+def _ended(ids: Array, bounds: Array) -> tuple[Array, Array]:
+    """The sequences with -1 after each, and the places of their symbols."""
+    text = np.insert(ids.astype(np.int32), bounds[1:], -1)
+    return text, np.flatnonzero(text >= 0).astype(np.uint32)
 
 
 def _with_discounts(counts: Array) -> tuple[Array, Array]:
@@ -77,93 +97,102 @@ def _with_discounts(counts: Array) -> tuple[Array, Array]:
     return counts, np.array([0, 0.5, 1, 1.5])
 
 
-@njit(inline="always")
-def _slot(context: int, symbol: int, table: Array, contexts: Array, symbols: Array) -> int:
-    """Where the table holds this n-gram's number plus one, or else the free place for it."""
-    key = np.uint64(context) << np.uint64(32) | np.uint64(symbol)
-    last = len(table) - 1
-    slot = np.int64(key * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)) & last
-    while table[slot]:
-        gram = table[slot] - 1
-        if symbols[gram] == symbol and contexts[gram] == context:
-            break
-        slot = (slot + 1) & last
-    return slot
-
-
 @njit(cache=True, nogil=True)
-def _count(
-    ids: Array, bounds: Array, length: int, found: Array, contexts: int, table: Array
-) -> tuple[Array, ...]:
-    """Count the n-grams with a context of this length, and the predecessors of those one shorter.
+def _divide(text: Array, places: Array, sizes: Array, kinds: int) -> tuple[Array, ...]:
+    """Divide each context's places by the symbol that stands there.
 
-    `found` comes with the number of the shorter n-gram that ends at each place, and leaves with
-    that of the new one.
+    `places` come context by context, `sizes` of them each. It returns a `_Level`'s arrays, the
+    places after each new n-gram in the same form, and one of those for each n-gram.
     """
-    size = len(ids)
-    context, symbol = np.empty(size, np.int32), np.empty(size, np.int32)
-    count, first = np.empty(size, np.int32), np.full(contexts, -1, np.int32)
-    before = np.zeros(contexts, np.int32)
-    distinct = 0
-    for sequence in range(len(bounds) - 1):
-        start, end = bounds[sequence] + length, bounds[sequence + 1]
-        previous = found[start - 1] if length and start < end else 0
+    symbols = np.empty(len(places), np.int32)
+    for at in range(len(places)):
+        symbols[at] = text[places[at]]
+    first, tally = np.empty(len(sizes) + 1, np.int32), np.zeros(kinds, np.int32)
+    symbol, count = np.empty(len(places) + 1, np.int32), np.empty(len(places), np.int32)
+    following, examples = np.empty_like(places), np.empty_like(places)
+    start = filled = grams = 0
+    for context in range(len(sizes)):
+        first[context], end = grams, start + sizes[context]
+        if end == start + 1 and symbols[start] >= 0:
+            symbol[grams], count[grams] = symbols[start], 1
+            following[filled] = examples[grams] = places[start] + 1
+            start, filled, grams = end, filled + 1, grams + 1
+            continue
         for at in range(start, end):
-            own, previous = previous, found[at]
-            gram = first[own]
-            if gram < 0:
-                gram = first[own] = distinct
-            elif symbol[gram] != ids[at]:
-                slot = _slot(own, ids[at], table, context, symbol)
-                if not table[slot]:
-                    table[slot] = distinct + 1
-                gram = table[slot] - 1
-            if gram == distinct:
-                context[gram], symbol[gram], count[gram] = own, ids[at], 0
-                before[previous] += 1
-                distinct += 1
-            count[gram] += 1
-            found[at] = gram
-    # The start of a sequence counts as a predecessor where there is no other.
-    for shorter in range(contexts):
-        before[shorter] = max(before[shorter], 1)
-    return context[:distinct], symbol[:distinct], count[:distinct], first, table, before
+            if symbols[at] >= 0:
+                symbol[grams] = symbols[at]
+                grams += tally[symbols[at]] == 0
+                tally[symbols[at]] += 1
+        for gram in range(first[context], grams):
+            count[gram], tally[symbol[gram]] = tally[symbol[gram]], filled
+            filled += count[gram]
+        for at in range(start, end):
+            if symbols[at] >= 0:
+                following[tally[symbols[at]]] = places[at] + 1
+                tally[symbols[at]] += 1
+        for gram in range(first[context], grams):
+            examples[gram], tally[symbol[gram]] = following[tally[symbol[gram]] - 1], 0
+        start = end
+    first[-1] = grams
+    return first, symbol[:grams], count[:grams], following[:filled], examples[:grams]
 
 
 @njit(cache=True, nogil=True)
-def _find(ids: Array, bounds: Array, length: int, found: Array, grams: _Grams) -> Array:
-    """Update `found` as `_count` does, and return each place's context. Unseen ones are -1."""
-    owners, symbols, _, first, table = grams
-    contexts = np.full(len(ids), -1, np.int32)
-    for sequence in range(len(bounds) - 1):
-        for at in range(bounds[sequence] + length, bounds[sequence + 1]):
-            contexts[at] = found[at - 1] if length else 0
-    for at, context in enumerate(contexts):
-        gram = first[context] if context >= 0 else -1
-        if gram >= 0 and symbols[gram] != ids[at]:
-            gram = table[_slot(context, ids[at], table, owners, symbols)] - 1
-        found[at] = gram
-    return contexts
+def _note(found: Array, places: Array, sizes: Array) -> None:
+    """Write each n-gram's number at the places after it."""
+    at = 0
+    for gram in range(len(sizes)):
+        for _ in range(sizes[gram]):
+            found[places[at]] = gram
+            at += 1
 
 
 @njit(cache=True, nogil=True)
 def _interpolate(
-    chances: Array, contexts: Array, found: Array, grams: _Grams, counts: Array, discounts: Array
-) -> None:
-    """Mix each discounted count with the chance so far, which gets what the discounts free."""
-    rows, owners, asked = np.zeros(len(grams.first), np.int32), grams.context, 0
-    for context in contexts:
-        if context >= 0 and rows[context] == 0:
-            asked += 1
-            rows[context] = asked
-    total, freed = np.zeros(asked + 1), np.zeros(asked + 1)
-    for gram in range(len(counts)):
-        row = rows[owners[gram]]
-        if row > 0:
-            total[row] += counts[gram]
-            freed[row] += discounts[min(counts[gram], 3)]
-    for at in range(len(contexts)):
-        own = rows[contexts[at]] if contexts[at] >= 0 else 0
-        if total[own] > 0:
-            count = counts[found[at]] if found[at] >= 0 else 0
-            chances[at] = (count - discounts[min(count, 3)] + freed[own] * chances[at]) / total[own]
+    chances: Array,
+    is_longest: Array,
+    places: Array,
+    contexts: Array,
+    asked: _Level,
+    known: _Level,
+    longest: tuple[Array, Array],
+    shorter: tuple[Array, Array],
+    kinds: int,
+) -> tuple[Array, Array, Array]:
+    """Mix each discounted count with the chance so far, which gets what the discounts free.
+
+    `asked` has the text's n-grams, and `contexts` the model's number for each of their contexts.
+    Only those n-grams that the model knows go on to be contexts: it returns their places, their
+    sizes and the model's numbers for them.
+    """
+    (raw, raw_discounts), (few, few_discounts) = longest, shorter
+    (own_first, own_symbol, own_count), (first, symbol, _) = asked, known
+    where, kept = np.full(kinds, -1, np.int32), np.empty_like(places)
+    sizes, numbers = np.empty_like(own_count), np.empty_like(own_count)
+    at = filled = grams = 0
+    for own in range(len(contexts)):
+        start, end = first[contexts[own]], first[contexts[own] + 1]
+        raw_total = raw_freed = few_total = few_freed = 0.0
+        for gram in range(start, end):
+            where[symbol[gram]] = gram
+            raw_total += raw[gram]
+            raw_freed += raw_discounts[min(raw[gram], 3)]
+            few_total += few[gram]
+            few_freed += few_discounts[min(few[gram], 3)]
+        for wanted in range(own_first[own], own_first[own + 1]):
+            gram = where[own_symbol[wanted]]
+            seen, raw_left, few_left = start <= gram < end, 0.0, 0.0
+            if seen:
+                raw_left = raw[gram] - raw_discounts[min(raw[gram], 3)]
+                few_left = few[gram] - few_discounts[min(few[gram], 3)]
+                sizes[grams], numbers[grams] = own_count[wanted], gram
+                grams += 1
+            for _ in range(own_count[wanted]):
+                place = places[at] - 1
+                if start < end and is_longest[place]:
+                    chances[place] = (raw_left + raw_freed * chances[place]) / raw_total
+                elif start < end:
+                    chances[place] = (few_left + few_freed * chances[place]) / few_total
+                kept[filled] = places[at]
+                at, filled = at + 1, filled + seen
+    return kept[:filled], sizes[:grams], numbers[:grams]
