@@ -75,7 +75,7 @@ def measure(
         str | None, Option(metavar="CODE", help="Such as en or de; by default detected.")
     ] = None,
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")
+        str | None, Option(metavar="NAME", help="Such as cp1250; by default detected.")
     ] = None,
     jobs: Jobs = None,
     text_column: Annotated[

@@ -8,13 +8,13 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import IO, Any
 
 import zstandard
 
-from legal_entropy_utils.corpora.document import Member
-from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.corpora.document import Member, Unreadable
 
 # The largest real member is one side of EuroParl v7, about 300 MB.
 MAX_MEMBER_BYTES = 2**30
@@ -22,6 +22,7 @@ MAX_MEMBER_BYTES = 2**30
 MAX_EXPANSION_RATIO = 200
 EXPANSION_ALLOWANCE_BYTES = 2**29
 LINE_BLOCK_BYTES = 2**23
+TOO_LARGE = "over the size limit"
 
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -29,36 +30,53 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": zstandard.open,
 }
-_DAMAGE = (
-    EOFError,
-    OSError,
-    NotImplementedError,
-    lzma.LZMAError,
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    zlib.error,
-    zstandard.ZstdError,
-)
+_DAMAGE = (EOFError, OSError, ValueError, NotImplementedError, tarfile.TarError, zipfile.BadZipFile)
+_BAD_COMPRESSION = (lzma.LZMAError, zlib.error, zstandard.ZstdError)
+
+Wanted = Callable[[str], bool]
 
 
-def members(path: Path, wanted: Callable[[str], bool] = lambda name: True) -> Iterator[Member]:
-    """The regular files of a folder, zip or tar whose names are wanted; no others are read."""
-    with _reporting_damage(path):
-        if path.is_dir():
-            yield from _folder_members(path, wanted)
-        elif _first_bytes(path).startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            yield from _zip_members(path, wanted)
-        else:
-            yield from _tar_members(path, wanted)
+def folder_files(folder: Path, wanted: Wanted = lambda name: True) -> Iterator[tuple[str, Path]]:
+    """Each file with its path in the folder, in the subfolders that are wanted."""
+    visited = set()
+
+    def walk(parent: Path, prefix: str) -> Iterator[tuple[str, Path]]:
+        visited.add(parent.resolve())  # links may form a loop
+        for entry in sorted(parent.iterdir(), key=lambda entry: entry.name):
+            if not wanted(name := prefix + entry.name):
+                continue
+            if not entry.is_dir():
+                yield name, entry
+            elif entry.resolve() not in visited:
+                yield from walk(entry, f"{name}/")
+
+    with _reporting_damage(folder):
+        yield from walk(folder, "")
 
 
-def line_blocks(path: Path) -> Iterator[bytes]:
+def members(
+    path: Path, wanted: Wanted = lambda name: True, data: bytes | None = None
+) -> Iterator[Member]:
+    """The wanted files of a folder, zip or tar. With `data`, the path only names the archive."""
+    if data is None and path.is_dir():
+        for name, file in sorted(folder_files(path)):
+            if file.is_file() and wanted(name):
+                _check_size(path, name, file.stat().st_size)
+                with _reporting_damage(path):
+                    yield Member(name, file.read_bytes())
+        return
+    with _opened(path, data) as (stream, size):
+        zipped = stream.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06"))
+        yield from (_zip_members if zipped else _tar_members)(path, stream, size, wanted)
+
+
+def line_blocks(path: Path, data: bytes | None = None) -> Iterator[bytes]:
     """One file, compressed or not, in blocks of whole lines, so that its size does not matter."""
     total, unfinished = 0, b""
-    with _reporting_damage(path), _decompressed(path) as stream:
+    with _opened(path, data) as (packed, size), _decompressed(packed) as stream:
         while block := stream.read(LINE_BLOCK_BYTES):
             total += len(block)
-            _check_expansion(path, total)
+            check_expansion(path, size, total)
             lines, newline, unfinished = (unfinished + block).rpartition(b"\n")
             _check_size(path, "a line", len(unfinished))
             if newline:
@@ -67,33 +85,34 @@ def line_blocks(path: Path) -> Iterator[bytes]:
         yield unfinished
 
 
-def _folder_members(folder: Path, wanted: Callable[[str], bool]) -> Iterator[Member]:
-    files = {file.relative_to(folder).as_posix(): file for file in folder.rglob("*")}
-    for name, file in sorted(files.items()):
-        if file.is_file() and wanted(name):
-            _check_size(folder, name, file.stat().st_size)
-            yield Member(name, file.read_bytes())
+def check_expansion(path: Path, packed: int, unpacked: int) -> None:
+    if unpacked > max(EXPANSION_ALLOWANCE_BYTES, MAX_EXPANSION_RATIO * packed):
+        raise Unreadable(
+            TOO_LARGE,
+            f"{path} expands to over {MAX_EXPANSION_RATIO} times its size, which is the limit. "
+            "If you trust it, unpack it first.",
+        )
 
 
-def _zip_members(path: Path, wanted: Callable[[str], bool]) -> Iterator[Member]:
-    with zipfile.ZipFile(path) as archive:
+def _zip_members(path: Path, packed: IO[bytes], size: int, wanted: Wanted) -> Iterator[Member]:
+    with zipfile.ZipFile(packed) as archive:
         entries = [e for e in archive.infolist() if not e.is_dir() and wanted(e.filename)]
-        _check_expansion(path, sum(entry.file_size for entry in entries))
+        check_expansion(path, size, sum(entry.file_size for entry in entries))
         for entry in entries:
             _check_size(path, entry.filename, entry.file_size)
             if entry.flag_bits & 1:
-                raise InputError(f"{path} is encrypted: unpack it first.")
+                raise Unreadable("encrypted archive", f"{path} is encrypted: unpack it first.")
             with archive.open(entry) as stream:
                 yield Member(entry.filename, stream.read(entry.file_size))
 
 
-def _tar_members(path: Path, wanted: Callable[[str], bool]) -> Iterator[Member]:
+def _tar_members(path: Path, packed: BufferedReader, size: int, wanted: Wanted) -> Iterator[Member]:
     total = 0
-    with _decompressed(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+    with _decompressed(packed) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
         for entry in archive:
             # Unwanted members count too: a stream is decompressed in order to skip them.
             total += tarfile.BLOCKSIZE + entry.size
-            _check_expansion(path, total)
+            check_expansion(path, size, total)
             name = entry.name.removeprefix("./")
             if entry.isfile() and wanted(name) and (content := archive.extractfile(entry)):
                 _check_size(path, name, entry.size)
@@ -104,39 +123,35 @@ def _tar_members(path: Path, wanted: Callable[[str], bool]) -> Iterator[Member]:
         stream.read(LINE_BLOCK_BYTES)  # Reaching the end makes the decompressor check its sum.
 
 
-def _first_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(8)
+@contextmanager
+def _opened(path: Path, data: bytes | None) -> Iterator[tuple[Any, int]]:
+    with _reporting_damage(path):
+        size = path.stat().st_size if data is None else len(data)
+        with path.open("rb") if data is None else BufferedReader(BytesIO(data)) as stream:
+            yield stream, size
 
 
-def _decompressed(path: Path) -> IO[bytes]:
-    start = _first_bytes(path)
-    for magic, opener in _DECOMPRESSORS.items():
-        if start.startswith(magic):
-            return opener(path, "rb")
-    return path.open("rb")
+def _decompressed(packed: BufferedReader) -> IO[bytes]:
+    start = packed.peek(8)
+    openers = (opener for magic, opener in _DECOMPRESSORS.items() if start.startswith(magic))
+    return next((opener(packed, "rb") for opener in openers), packed)
 
 
 @contextmanager
 def _reporting_damage(path: Path) -> Iterator[None]:
     try:
         yield
+    except Unreadable:
+        raise
     except (FileNotFoundError, PermissionError) as error:
-        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
-    except _DAMAGE as error:
-        raise InputError(f"{path} is damaged or not an archive ({error}).") from error
+        message = f"Cannot read {error.filename}: {error.strerror}."
+        raise Unreadable("cannot be opened", message) from error
+    except (*_DAMAGE, *_BAD_COMPRESSION) as error:
+        message = f"{path} is damaged or not an archive ({error})."
+        raise Unreadable("damaged file", message) from error
 
 
 def _check_size(path: Path, name: str, size: int) -> None:
     if size > MAX_MEMBER_BYTES:
-        raise InputError(
-            f"{path}: {name} is over the limit of {MAX_MEMBER_BYTES // 2**20:,} MB for one file."
-        )
-
-
-def _check_expansion(path: Path, size: int) -> None:
-    if size > EXPANSION_ALLOWANCE_BYTES and size > MAX_EXPANSION_RATIO * path.stat().st_size:
-        raise InputError(
-            f"{path} expands to over {MAX_EXPANSION_RATIO} times its size, which is the limit. "
-            "If you trust it, unpack it first."
-        )
+        limit = f"{MAX_MEMBER_BYTES // 2**20:,} MB"
+        raise Unreadable(TOO_LARGE, f"{path}: {name} is over the limit of {limit} for one file.")

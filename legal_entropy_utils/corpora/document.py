@@ -1,8 +1,11 @@
 """What every reader yields, and its account of what it left out."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from legal_entropy_utils.errors import InputError
 
 
 class Document(NamedTuple):
@@ -21,11 +24,30 @@ class Record(NamedTuple):
     fields: dict[str, str]
 
 
+class Content(NamedTuple):
+    """What a format's reader makes of a file: a document's text, and what its header states."""
+
+    text: str
+    date: datetime.date | None = None
+    header: Sequence[tuple[str, str]] = ()
+
+
 class Member(NamedTuple):
     """One file of a folder or archive, named by its path there with forward slashes."""
 
     name: str
     data: bytes
+
+
+class Unreadable(InputError):
+    """One file cannot be read, though its neighbours may. `reason` is a phrase for the ledger."""
+
+    def __init__(self, reason: str, message: str = "", *, advice: str = "") -> None:
+        super().__init__(message or reason)
+        self.reason, self.message, self.advice = reason, message, advice
+
+    def explained(self, name: str) -> str:
+        return self.message or f"Cannot read {name}: {self.reason}. {self.advice}".strip()
 
 
 @dataclass

@@ -10,7 +10,10 @@ from legal_entropy_utils.corpora.hyphens import mend_hyphenation
 # Controls other than white space, soft hyphens, zero-width spaces, stray BOMs, lone surrogates.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _SOFT_BREAK_OR_COLOUR = re.compile(r"\xad\r?\n *|\x1b\[[\d;]*m")
-_SENTENCE_END = re.compile(r"[.!?:;。！？][\"'”“’‘»«)\]]*$")
+SENTENCE_END = re.compile(r"[.!?:;。！？।॥؟۔።։][\"'”“’‘»«」』)\]]*$")
+# Chinese, Japanese and Thai, which put no spaces between words.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3001-\u9fff\uff01-\uff60]")
+_OPEN_END = re.compile(r"(?:,| [a-z]{1,3})$")
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 25, 200
 
 
@@ -50,37 +53,47 @@ def _margin(lines: list[str]) -> int | None:
     if not _NARROWEST_MARGIN <= margin <= _WIDEST_MARGIN:
         return None
     full = [pair for pair in pairwise(lines) if _is_full(*pair, margin)]
-    running = [following for line, following in full if not _SENTENCE_END.search(line[-6:])]
+    running = [pair for pair in full if not SENTENCE_END.search(pair[0][-6:])]
+    # Capitals and scripts without case hide where a line runs on, but headings have no full stop.
+    has_sentences = any(SENTENCE_END.search(line[-6:]) for line in lines)
+    running_on = sum(
+        following[0].islower()
+        or bool(_OPEN_END.search(line[-4:]))
+        or (has_sentences and sum(map(str.islower, following[:20])) == 0)
+        for line, following in running
+    )
     wrapped = (
         sum(len(line) for line, _ in full) >= 0.5 * (sum(lengths) - len(lines[-1]))
         and len(running) >= 0.4 * len(full)
-        and sum(line[0].islower() for line in running) >= max(1, 0.2 * len(running))
+        and running_on >= max(1, 0.2 * len(running))
     )
     return margin if wrapped else None
 
 
-def _is_full(line: str, following: str, margin: int) -> bool:
+def _is_full(line: str, following: str, margin: int, slack: float = 0.85) -> bool:
     """Whether the next word would not have fitted, with slack for indents and uneven type."""
-    return len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * margin
+    word = 1 if _UNSPACED.match(following) else len(following.partition(" ")[0])
+    return len(line) + 1 + word > slack * margin
 
 
 def _unwrap(lines: list[str], margin: int) -> str:
     filled = [(number, line) for number, line in enumerate(lines) if line]
     steps = [b - a for (a, _), (b, _) in pairwise(filled)]
-    spacing = min(steps)  # 2 in double-spaced text
-    has_blank_lines = sum(step > spacing for step in steps) > len(steps) / 50
+    # A gap is wider than those around it: double-spaced text may have single-spaced parts.
+    gaps = [step > min(steps[max(i - 1, 0) : i + 2]) for i, step in enumerate(steps)]
+    has_blank_lines = sum(gaps) > len(steps) / 50
     pieces = [filled[0][1]]
-    for ((_, line), (_, following)), step in zip(pairwise(filled), steps, strict=True):
-        ended = _SENTENCE_END.search(line[-6:])
-        runs_on = not ended and following[0].islower()
-        if step > spacing:
-            joined = runs_on and _is_full(line, following, margin)  # a page break
+    for ((_, line), (_, following)), gap in zip(pairwise(filled), gaps, strict=True):
+        ended = SENTENCE_END.search(line[-6:])
+        if gap:  # a page break, if the sentence goes on
+            joined = not ended and _is_full(line, following, margin) and len(line) < 1.5 * margin
         elif ended and not has_blank_lines and not following[0].islower():
             # Only a short line shows that a paragraph ends, so allow no slack.
-            joined = len(line) + 1 + len(following.partition(" ")[0]) > margin
+            joined = _is_full(line, following, margin, slack=1)
         else:
-            joined = runs_on or _is_full(line, following, margin)
+            joined = (not ended and following[0].islower()) or _is_full(line, following, margin)
         broken = line[-1] == "-" and line[-2:-1].isalnum()
-        pieces += ["\f" if not joined else "\n" if broken else " ", following]
+        space = "" if _UNSPACED.match(following) and _UNSPACED.match(line[-1]) else " "
+        pieces += ["\f" if not joined else "\n" if broken else space, following]
     mended = mend_hyphenation("".join(pieces), typeset=False)
     return mended.replace("\n", " ").replace("\f", "\n")

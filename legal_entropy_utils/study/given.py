@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 
 from legal_entropy_utils.corpora.document import Ledger, Record
-from legal_entropy_utils.corpora.user_input import frame_records, read_records, text_records
+from legal_entropy_utils.corpora.in_memory import frame_records, text_records
+from legal_entropy_utils.corpora.user_input import read_records
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.sampling.inputs import Inputs
 from legal_entropy_utils.sampling.preparation import prepare_records

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from legal_entropy_utils.corpora import archives
 from legal_entropy_utils.corpora.document import Document, Ledger
-from legal_entropy_utils.corpora.formats import by_suffix as formats
 from legal_entropy_utils.corpora.user_input import check_readable, corpus_name, read_documents
 from legal_entropy_utils.errors import InputError
 
@@ -165,7 +164,7 @@ def test_a_named_encoding(tmp_path):
 
 def test_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(archives, "EXPANSION_ALLOWANCE_BYTES", 10**5)
-    monkeypatch.setattr(formats, "MAX_DOCUMENT_BYTES", 10**3)
+    monkeypatch.setattr("legal_entropy_utils.corpora.files.MAX_DOCUMENT_BYTES", 10**3)
     swollen = gzip.compress(b"text\n" + b"a" * 10**6)
     files = {"a.txt": TEXT * 99, "b.csv.gz": swollen, "c.zip": zipped({"b.csv.gz": swollen})}
     for name in files:

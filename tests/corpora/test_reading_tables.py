@@ -14,7 +14,7 @@ import zstandard
 
 from legal_entropy_utils.corpora import archives
 from legal_entropy_utils.corpora.document import Document, Ledger
-from legal_entropy_utils.corpora.user_input import check_readable, read_documents, read_groups
+from legal_entropy_utils.corpora.user_input import check_readable, read_documents, read_records
 from legal_entropy_utils.errors import InputError
 
 PROSE = "The judgment is affirmed, and the petitioner shall bear the costs of this appeal."
@@ -177,8 +177,12 @@ def test_groups(table):
     courts = ["BGH", " bgh ", None, "BAG"]
     lines = [json.dumps({"court": {"id": 1, "name": name}, "content": PROSE}) for name in courts]
     ledger = Ledger()
-    groups = read_groups(table("\n".join(lines), "t.jsonl"), "Court", ledger=ledger)
-    assert [(g, d.id) for g, d in groups] == [("BGH", "row 1"), ("BGH", "row 2"), ("BAG", "row 4")]
+    groups = read_records(table("\n".join(lines), "t.jsonl"), group_by="Court", ledger=ledger)
+    assert [(g, d.id) for g, d, _ in groups] == [
+        ("BGH", "row 1"),
+        ("BGH", "row 2"),
+        ("BAG", "row 4"),
+    ]
     assert ledger.dropped == [("row 3", "no group")]
 
 

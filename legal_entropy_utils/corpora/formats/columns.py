@@ -1,31 +1,35 @@
-"""Which columns of a table hold the text, the date, the id and the group."""
+"""Which columns of a table hold the text, the date, the id, the group and other fields."""
 # ruff: noqa: SIM905
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import NamedTuple
 
 from legal_entropy_utils.corpora.dates import readings
+from legal_entropy_utils.corpora.document import Ledger, Unreadable
+from legal_entropy_utils.corpora.fields import DECISION_DATE_NAMES, is_prose, plain_name
 from legal_entropy_utils.errors import InputError
 
 Row = dict[str, str]
 
+SAMPLE_ROWS = 200
+# The court's own words in German databases, in their order.
+SECTION_NAMES = ("tenor", "tatbestand", "entscheidungsgruende", "gruende", "abwmeinung")
+# JSON objects that are keyed by ids flatten to any number of columns.
+_MAX_COLUMNS = 1000
+# A column of text has so many words a cell, and this many times those of a title or summary.
+_PROSE_WORDS, _FAR_LONGER = 12, 3
 _TEXT_NAMES = frozenset(
     "text texts fulltext plaintext rawtext cleantext content contents body html htmlwithcitations "
     "opiniontext decisiontext judgmenttext judgementtext casetext documenttext textcontent "
+    "casebodydata htmllawbox htmlcolumbia xmlharvard "
     "volltext inhalt entscheidungstext urteilstext wortlaut".split()
 )
 # These may as well hold "affirmed" or a file name, so they count only if they hold prose.
 _LIKELY_TEXT_NAMES = frozenset(
     "opinion opinions majorityopinion decision judgment judgement ruling document speech sentence "
     "paragraph urteil entscheidung dokument gruende entscheidungsgruende rede satz absatz".split()
-)
-DECISION_DATE_NAMES = frozenset(
-    "date decisiondate datedecided datedecision dateofdecision decided decidedon judgmentdate "
-    "judgementdate opiniondate dcdate dctermsdate citationdate datum entscheidungsdatum "
-    "entschdatum urteilsdatum verkuendungsdatum".split()
 )
 _DATE_TIERS = (
     DECISION_DATE_NAMES,
@@ -39,47 +43,75 @@ _ID_NAMES = (
     "filenumber docket docketnumber casenumber citation slug filename dateiname file datei pk nr"
 ).split()
 _KNOWN_NAMES = _TEXT_NAMES.union(_LIKELY_TEXT_NAMES, _ID_NAMES, *_DATE_TIERS)
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_PAGE = re.compile(r"(?i)<(?:!doctype|html)")
+_TAG = re.compile(r"<[^<>]*>")
+_FLAGS = {"text": "--text-column", "date": "--date-column", "id": "id_column", "by": "--group-by"}
+_KEYWORDS = {"text": "text=", "date": "a frame that has only one of them", "by": "by="}
 
 
-class NoTextColumn(InputError):
+class NoTextColumn(Unreadable):
     """A table that holds no documents. Beside other files, it is taken for metadata."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("table without a text column", message)
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Column names; None where the user gave none or the table has none."""
+    """The columns that the user named, by keyword in Python or else by command-line option."""
 
     text: str | None = None
     date: str | None = None
     id: str | None = None
     group: str | None = None
+    by_keyword: bool = False
 
 
-@lru_cache(maxsize=4096)
-def plain_name(name: str) -> str:
-    """A name without case, spaces, punctuation, umlauts or the number that marks a repeat."""
-    name = unicodedata.normalize("NFC", re.sub(r" \(\d+\)$", "", name))
-    return "".join(filter(str.isalnum, name.casefold().translate(_UMLAUTS)))
+class Chosen(NamedTuple):
+    """A table's columns. A row's text is its first filled `texts`, or all if they are `parts`."""
+
+    texts: list[str]
+    parts: bool
+    date: str | None
+    id: str | None
+    group: str | None
+    fields: list[str]
 
 
 def known_names(cells: Iterable[str], given: Columns) -> int:
     """How many column names there are among `cells`: the mark of a header row."""
-    wanted = {plain_name(name) for name in vars(given).values() if name}
+    wanted = {plain_name(name) for name in (given.text, given.date, given.id, given.group) if name}
     names = {plain_name(cell) for cell in cells if len(cell) < 100}
     return len(names & _KNOWN_NAMES | names & wanted)
 
 
-def choose_columns(table: str, sample: Sequence[Row], given: Columns, *, alone: bool) -> Columns:
-    """Settle the columns from a table's first rows. `alone` means that the user named the table."""
-    finder = _Finder(table, sample)
-    text = finder.text(given.text, alone)
-    return Columns(
-        text,
-        finder.date(given.date, text),
-        finder.given(given.id, "id_column") if given.id else finder.id(text),
-        finder.given(given.group, "--group-by") if given.group else None,
+def choose_columns(
+    table: str, rows: Iterable[Row], given: Columns, ledger: Ledger, *, alone: bool
+) -> Chosen:
+    """Settle the columns from all of `rows`. `alone` means that the table is all there is."""
+    finder = _Finder(table, rows, given)
+    parts = [] if given.text else finder.sections()
+    texts = parts or finder.texts(alone)
+    main = texts[0]
+    chosen = Chosen(
+        texts,
+        bool(parts),
+        finder.date(given.date, main),
+        finder.given(given.id, "id") if given.id else finder.id(main),
+        finder.given(given.group, "by") if given.group else None,
+        finder.fields(texts),
     )
+    if parts:
+        ledger.note(f"The text was joined from columns {_listed(parts)}.")
+    elif len(texts) > 1:
+        ledger.note(f"Each row's text is the first that is filled of {_listed(texts)}.")
+    elif not given.text and not is_usual_text_name(main):
+        option = finder.options["text"]
+        ledger.note(f"The text was taken from column {main!r}; {option} names another.")
+    rivals = [c for c in finder.prose(finder.columns) if not finder.far_longer(main, c)]
+    if not given.text and (unread := [column for column in rivals if column not in texts]):
+        ledger.note(f"The prose in {_listed(unread)} was not measured.")
+    return chosen
 
 
 def is_usual_text_name(column: str) -> bool:
@@ -98,15 +130,28 @@ def _listed(columns: Sequence[str]) -> str:
 
 
 class _Finder:
-    def __init__(self, table: str, sample: Sequence[Row]) -> None:
-        self.table = table
+    def __init__(self, table: str, rows: Iterable[Row], given: Columns) -> None:
+        self.table, self.named_text = table, given.text
+        self.options = _KEYWORDS if given.by_keyword else _FLAGS
+        # Each column's first values, however far down they begin, and the rows that hold them.
         self.values: dict[str, list[str]] = {}
-        for row in sample:
+        self.sample: list[Row] = []
+        for row in rows:
+            wanted = False
             for column, value in row.items():
-                self.values.setdefault(column, []).extend([value] if value else [])
+                if column in self.values or len(self.values) < _MAX_COLUMNS:
+                    values = self.values.setdefault(column, [])
+                    if value and len(values) < SAMPLE_ROWS:
+                        values.append(value)
+                        wanted = True
+            self.sample += [row] * wanted
         self.columns = list(self.values)
+        self.words = {
+            column: sum(map(_rough_words, values)) / max(len(values), 1)
+            for column, values in self.values.items()
+        }
 
-    def given(self, name: str, option: str, error: type[InputError] = InputError) -> str:
+    def given(self, name: str, role: str, error: type[InputError] = InputError) -> str:
         if name in self.columns:
             return name
         # A nested object, such as a court, goes by its name.
@@ -115,32 +160,80 @@ class _Finder:
                 c for c in self.columns if plain_name(c.partition(".")[2]) == wanted != ""
             ]
             if found:
-                return self._only(found, option)
+                return self._only(found, role)
         raise error(
-            f"{self.table} has no column {name!r} for {option}. "
+            f"{self.table} has no column {name!r} for {self.options[role]}. "
             f"Its columns are {_listed(self.columns)}."
         )
 
-    def text(self, given: str | None, alone: bool) -> str:
-        if given:
-            return self.given(given, "--text-column", NoTextColumn)
+    def sections(self) -> list[str]:
+        """The parts of a decision, if they have a column each and none holds the whole."""
+        found = [c for name in SECTION_NAMES for c in self.columns if _leaf(c) == name]
+        whole = self.prose([column for column in self.columns if is_usual_text_name(column)])
+        return found if len(found) > 1 and not whole else []
+
+    def texts(self, alone: bool) -> list[str]:
+        """The text column, and those that stand in for it in rows where it is empty."""
+        if self.named_text:
+            main = self.given(self.named_text, "text", NoTextColumn)
+        else:
+            first, *others = sorted(self._candidates(alone), key=self._holds_markup)
+            rivals = [column for column in others if not self._stands_in(column, first)]
+            main = self._only([first, *rivals], "text")
+        return [main, *(c for c in self.columns if c != main and self._stands_in(c, main))]
+
+    def _candidates(self, alone: bool) -> list[str]:
         usual = [c for c in self.columns if is_usual_text_name(c)]
         likely = [c for c in self.columns if _leaf(c) in _LIKELY_TEXT_NAMES]
-        found = self._prose(usual, 3) + self._prose(likely, 12)
-        if not found and alone:
-            found = self._prose(self.columns, 12) or usual or self._prose(likely, 3)
-        if not found:
-            raise NoTextColumn(
-                f"{self.table} has no column that looks like text: name one with --text-column. "
-                f"Its columns are {_listed(self.columns)}."
-            )
-        return self._only(found, "--text-column")
+        prose = self.prose(self.columns)
+        if named := self.prose(usual, 3) + self.prose(likely):
+            # A usual name does not settle it against a column with far more text.
+            longer = [c for c in prose if all(self.far_longer(c, other) for other in named)]
+            if not self.prose(named):
+                return longer or named
+            # The web page that the text was taken from is longer too.
+            return self.prose(named) + [c for c in longer if not _PAGE.match(self.values[c][0])]
+        if alone and (found := prose or usual or self.prose(likely, 3)):
+            return found
+        raise NoTextColumn(
+            f"{self.table} has no column that looks like text: name one with "
+            f"{self.options['text']}. Its columns are {_listed(self.columns)}."
+        )
+
+    def _stands_in(self, column: str, main: str) -> bool:
+        """Whether `column` holds the same documents in another form, or those of other rows."""
+        if self.words[column] < 3:
+            return False
+        both = [row for row in self.sample if row.get(column) and row.get(main)]
+        if not both:
+            if is_usual_text_name(column) and is_usual_text_name(main):
+                return True
+            comparable = self.prose([column]) and not self.far_longer(main, column)
+            return bool(comparable) and not self.named_text
+        in_same_rows = all(bool(row.get(column)) == bool(row.get(main)) for row in self.sample)
+        if in_same_rows and self._holds_markup(column) == self._holds_markup(main):
+            return False
+        pairs = [(_vocabulary(row[column]), _vocabulary(row[main])) for row in both[:5]]
+        return sum(len(a & b) for a, b in pairs) > 0.6 * sum(len(a | b) for a, b in pairs)
+
+    def _holds_markup(self, column: str) -> bool:
+        return any(value.startswith("<") for value in self.values[column])
+
+    def fields(self, texts: Sequence[str]) -> list[str]:
+        """The other columns, but none in which over a fifth of the values are running text."""
+        return [
+            column
+            for column, values in self.values.items()
+            if column not in texts
+            and not is_usual_text_name(column)
+            and sum(map(is_prose, values)) <= len(values) / 5
+        ]
 
     def date(self, given: str | None, text: str) -> str | None:
         if given:
             if given.lower() == "none" and given not in self.columns:
                 return None
-            column = self.given(given, "--date-column")
+            column = self.given(given, "date")
             if self.values[column] and not self._holds_dates(column):
                 raise InputError(
                     f"Column {column!r} of {self.table} holds no dates, but values such as "
@@ -156,7 +249,7 @@ class _Finder:
         ]
         for tier in [*tiers, others]:
             if found := [column for column in tier if self._holds_dates(column)]:
-                return self._only(found, "--date-column")
+                return self._only(found, "date")
         # Dates may begin further down; values that are none get reported.
         return next((column for tier in tiers for column in tier), None)
 
@@ -177,25 +270,30 @@ class _Finder:
     def _holds_dates(self, column: str) -> bool:
         return any(readings(value) for value in self.values[column] if len(value) < 100)
 
-    def _prose(self, columns: Collection[str], words: int) -> list[str]:
+    def prose(self, columns: Collection[str], words: int = _PROSE_WORDS) -> list[str]:
         """The columns whose cells have at least so many words on average."""
-        return [
-            column
-            for column in columns
-            if (values := self.values[column])
-            and sum(map(_rough_words, values)) >= words * len(values)
-        ]
+        return [column for column in columns if self.words[column] >= words]
 
-    def _only(self, found: Sequence[str], option: str) -> str:
+    def far_longer(self, column: str, other: str) -> bool:
+        return self.words[column] > _FAR_LONGER * self.words[other]
+
+    def _only(self, found: Sequence[str], role: str) -> str:
         if len(found) > 1:
             raise InputError(
                 f"{self.table} has several columns that fit, {_listed(found)}: choose one with "
-                f"{option}. Its columns are {_listed(self.columns)}."
+                f"{self.options[role]}. Its columns are {_listed(self.columns)}."
             )
         return found[0]
 
 
-def _rough_words(value: str) -> int:
+def _rough_words(value: str) -> float:
+    """Judged by the first 1,000 characters. Numbers and addresses are no words."""
+    head = value[:1000]
+    spaced = sum(word[0].isalpha() and len(word) < 25 for word in _TAG.sub(" ", head).split())
     # Scripts without spaces have a word about every other character.
-    head = value[:2000]
-    return max(len(head.split()), (len(head.encode(errors="replace")) - len(head)) // 5)
+    unspaced = (len(head.encode(errors="replace")) - len(head)) // 5
+    return max(spaced, unspaced) * len(value) / len(head)
+
+
+def _vocabulary(value: str) -> set[str]:
+    return set(re.findall(r"\w+", _TAG.sub(" ", value)))

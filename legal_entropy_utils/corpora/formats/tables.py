@@ -1,20 +1,22 @@
-"""The rows of CSV, Excel, Parquet and JSON files, with every cell as text."""
+"""The rows of CSV, Excel, Parquet, Arrow, Stata and JSON files, with every cell as text."""
 
 import csv
+import datetime
 import io
 import json
 import math
 import re
+import struct
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from python_calamine import CalamineError, CalamineWorkbook
-
-from legal_entropy_utils.corpora import archives
-from legal_entropy_utils.corpora.files import TOO_LARGE, File, Unreadable, as_text, office_parts
+from legal_entropy_utils.corpora.archives import MAX_MEMBER_BYTES, TOO_LARGE
+from legal_entropy_utils.corpora.document import Unreadable
+from legal_entropy_utils.corpora.files import File, as_text
 from legal_entropy_utils.corpora.formats.columns import (
     Columns,
     NoTextColumn,
@@ -22,10 +24,15 @@ from legal_entropy_utils.corpora.formats.columns import (
     is_usual_text_name,
     known_names,
 )
-from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.corpora.ids import UniqueNames
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Starts a pass over a table's rows.
+Rows = Callable[[], Iterator[Row]]
 # A file's tables, each with its sheet's name if there are several.
-Tables = Iterator[tuple[str, Iterator[Row]]]
+Tables = Iterator[tuple[str, Rows]]
 
 MAX_SHEET_CELLS = 50_000_000
 _HEADER_WITHIN_ROWS = 30
@@ -37,14 +44,16 @@ _QUOTING_ADVICE = (
 )
 
 
-class BrokenTable(InputError):
+class BrokenTable(Unreadable):
     """A table whose cells cannot be told apart from some line on."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__("damaged table", message)
 
-def _delimited(file: File, encoding: str | None, given: Columns) -> Tables:
-    csv.field_size_limit(archives.MAX_MEMBER_BYTES)
-    blocks = (io.StringIO(text, newline="") for text in file.texts(encoding))
-    head = list(next(blocks))
+
+def delimited(file: File, given: Columns) -> Tables:
+    csv.field_size_limit(MAX_MEMBER_BYTES)
+    head = list(io.StringIO(next(file.texts()), newline=""))
     dialects = [
         {"delimiter": delimiter, "strict": True, "skipinitialspace": True, **quoting}
         for delimiter in ("\t,;|" if file.suffix == ".tsv" else ",;\t|")
@@ -53,16 +62,17 @@ def _delimited(file: File, encoding: str | None, given: Columns) -> Tables:
     # Databases write tab-separated text without quoting it.
     dialects.append({"delimiter": "\t", "quoting": csv.QUOTE_NONE})
     dialect = max(dialects, key=lambda dialect: _fit(head, dialect, given))
-    reader = csv.reader(chain(head, chain.from_iterable(blocks)), **dialect)
 
     def rows() -> Iterator[Row]:
+        lines = chain.from_iterable(io.StringIO(text, newline="") for text in file.texts())
+        reader = csv.reader(lines, **dialect)
         try:
             yield from _under_header(file.name, reader, given)
         except csv.Error as error:
             where = f"{file.name}, line {reader.line_num}"
             raise BrokenTable(f"{where}: {error}. {_QUOTING_ADVICE}") from error
 
-    yield "", rows()
+    yield "", rows
 
 
 def _fit(lines: list[str], dialect: dict[str, Any], given: Columns) -> tuple[int, bool, bool, int]:
@@ -84,18 +94,20 @@ def _fit(lines: list[str], dialect: dict[str, Any], given: Columns) -> tuple[int
     return known_names(rows[start], given), parsed, divided, regular if divided else 0
 
 
-def _workbook(file: File, encoding: str | None, given: Columns) -> Tables:
-    data = file.read()
-    for sheet in office_parts(data, r"xl/worksheets/[^/]+\.xml", archives.MAX_MEMBER_BYTES):
-        if _spanned_cells(sheet) > MAX_SHEET_CELLS:
+def workbook(file: File, given: Columns) -> Tables:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    # Every part is unpacked here, within the limits, since the library knows none.
+    for name, part in file.office_parts(r"(?!.*/media/).*").items():
+        if name.startswith("xl/worksheets/") and _spanned_cells(part) > MAX_SHEET_CELLS:
             raise Unreadable(TOO_LARGE)
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
         for name in workbook.sheet_names:
             values = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
             if cells := [list(map(_cell, row)) for row in values]:
                 sheet_name = name if len(workbook.sheet_names) > 1 else ""
-                yield sheet_name, _under_header(file.name, cells, given)
+                yield sheet_name, partial(_under_header, file.name, cells, given)
     except CalamineError as error:
         raise Unreadable("damaged file") from error
 
@@ -111,44 +123,76 @@ def _spanned_cells(sheet: bytes) -> int:
     return height * width
 
 
-def _parquet(file: File, encoding: str | None, given: Columns) -> Tables:
-    import pyarrow.parquet  # slow to import, and seldom needed
+def columnar(file: File, given: Columns) -> Tables:
+    """Parquet, or Arrow as a file (Feather) or as the stream that Hugging Face saves."""
+    import pyarrow.parquet
+
+    def batches(source: Any) -> Iterable[Any]:
+        if file.suffix == ".parquet":
+            table = pyarrow.parquet.ParquetFile(source)
+            groups = map(table.metadata.row_group, range(table.num_row_groups))
+            if any(group.total_byte_size > 8 * MAX_MEMBER_BYTES for group in groups):
+                raise Unreadable(TOO_LARGE)
+            return table.iter_batches(batch_size=64)
+        if source.read_at(6, 0) == b"ARROW1":
+            table = pyarrow.ipc.open_file(source)
+            return map(table.get_batch, range(table.num_record_batches))
+        return pyarrow.ipc.open_stream(source)
 
     def rows() -> Iterator[Row]:
-        on_disk = isinstance(file.content, Path) and not file.compressed
+        on_disk = isinstance(file.content, Path) and file.size and not file.compressed
         try:
-            with pyarrow.parquet.ParquetFile(
-                file.content if on_disk else io.BytesIO(file.read())
-            ) as table:
-                groups = [table.metadata.row_group(i) for i in range(table.num_row_groups)]
-                if any(group.total_byte_size > 8 * archives.MAX_MEMBER_BYTES for group in groups):
-                    raise Unreadable(TOO_LARGE)
-                for batch in table.iter_batches(batch_size=64):
-                    yield from (_flat(record, encoding) for record in batch.to_pylist())
+            opener = pyarrow.memory_map if on_disk else pyarrow.BufferReader
+            with opener(str(file.content) if on_disk else file.read()) as source:
+                for batch in batches(source):
+                    yield from (_flat(record, file.encoding) for record in batch.to_pylist())
         except (pyarrow.ArrowException, OSError, UnicodeError, OverflowError) as error:
             raise Unreadable("damaged file") from error
 
-    yield "", rows()
+    yield "", rows
 
 
-def _json(file: File, encoding: str | None, given: Columns) -> Tables:
+def stata(file: File, given: Columns) -> Tables:
+    import pandas as pd
+
+    data = file.read()
+    try:
+        frame = pd.read_stata(io.BytesIO(data))
+    except (ValueError, LookupError, struct.error) as error:
+        raise Unreadable("damaged file") from error
+    yield "", partial(frame_rows, frame)
+
+
+def frame_rows(frame: "pd.DataFrame") -> Iterator[Row]:
+    """A DataFrame's rows. Its missing values are empty cells."""
+    unique = UniqueNames()
+    levels = (name if isinstance(name, tuple) else (name,) for name in frame.columns)
+    names = [unique(".".join(filter(None, map(str, name)))) for name in levels]
+    for values in frame.astype(object).where(frame.notna(), None).itertuples(False, None):
+        yield _flat(dict(zip(names, values, strict=True)), None)
+
+
+def json_records(file: File, given: Columns) -> Tables:
     """One JSON value or many, as JSON Lines has them: files are often named for the other."""
-    values = _json_values(file, encoding)
-    first = list(islice(values, 2))
-    records = _records(first[0], given) if len(first) == 1 else chain(first, values)
-    yield "", (_flat(r if isinstance(r, dict) else {"text": r}, encoding) for r in records)
+
+    def rows() -> Iterator[Row]:
+        values = _json_values(file)
+        first = list(islice(values, 2))
+        for record in _records(first[0], given) if len(first) == 1 else chain(first, values):
+            yield _flat(record if isinstance(record, dict) else {"text": record}, file.encoding)
+
+    yield "", rows
 
 
-def _json_values(file: File, encoding: str | None) -> Iterator[Any]:
-    decoder, skip = json.JSONDecoder(strict=False), re.compile(r"[\s\ufeff\x1a]*")
-    texts = file.texts(encoding)
-    text, lines_before = "", 0
+def _json_values(file: File) -> Iterator[Any]:
+    decoder, filled = json.JSONDecoder(strict=False), re.compile(r"[^\s\ufeff\x1a]")
+    texts, text, lines_before = file.texts(), "", 0
     for block in texts:
         text += block
         position = 0
-        while (position := _end(skip, text, position)) < len(text):
+        while start := filled.search(text, position):
             try:
-                value, position = decoder.raw_decode(text, position)
+                value, position = decoder.raw_decode(text, start.start())
             except json.JSONDecodeError as error:
                 # A value that goes on in the next block. Doubling keeps the retries linear.
                 more = "".join(islice(texts, 1 + (len(text) - position) // len(block)))
@@ -159,16 +203,12 @@ def _json_values(file: File, encoding: str | None) -> Iterator[Any]:
                         f"not valid JSON ({error.msg})."
                     ) from error
                 text += more
-                if len(text) > archives.MAX_MEMBER_BYTES:
+                if len(text) > MAX_MEMBER_BYTES:
                     raise Unreadable(TOO_LARGE) from error
             else:
                 yield value
         lines_before += text.count("\n")
         text = ""
-
-
-def _end(pattern: re.Pattern[str], text: str, position: int) -> int:
-    return match.end() if (match := pattern.match(text, position)) else position
 
 
 def _records(value: Any, given: Columns) -> Iterable[Any]:
@@ -207,7 +247,7 @@ def _flat(record: dict[str, Any], encoding: str | None) -> Row:
         if isinstance(value, dict):
             for key, part in value.items():
                 add(f"{name}.{key}" if name else str(key), part)
-        elif isinstance(value, list):
+        elif isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
             for part in value:
                 add(name, part)
         else:
@@ -228,7 +268,8 @@ def _lenient_text(data: bytes, encoding: str | None) -> str:
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return "" if math.isnan(value) else str(value).removesuffix(".0")
-    return "" if value is None else str(value).strip()
+    text = "" if value is None else str(value).strip()
+    return text.removesuffix(" 00:00:00") if isinstance(value, datetime.date) else text
 
 
 def _under_header(table: str, lines: Iterable[Sequence[str]], given: Columns) -> Iterator[Row]:
@@ -241,7 +282,7 @@ def _under_header(table: str, lines: Iterable[Sequence[str]], given: Columns) ->
     header = head[start]
     if max(map(len, header)) > _LONGEST_COLUMN_NAME:
         raise NoTextColumn(f"{table} has no header: add a first row that names its columns.")
-    names = _distinct(header)
+    names = list(map(UniqueNames(), map(str.strip, header)))
     for number, row in enumerate(chain(head[start + 1 :], rows), 1):
         if _filled(row[len(names) :]):
             raise BrokenTable(
@@ -267,25 +308,5 @@ def _header_index(rows: Sequence[Sequence[str]], given: Columns) -> int:
     return max(range(end + 1), key=lambda i: (known[i] + (counts[i] >= usual), known[i]))
 
 
-def _distinct(header: Sequence[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    names = []
-    for name in map(str.strip, header):
-        seen[name] += 1
-        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return names
-
-
 def _filled(row: Sequence[str]) -> int:
     return sum(1 for cell in row if cell and not cell.isspace())
-
-
-TABLE_FORMATS: dict[str, Callable[[File, str | None, Columns], Tables]] = {
-    ".csv": _delimited,
-    ".tsv": _delimited,
-    ".xlsx": _workbook,
-    ".parquet": _parquet,
-    ".json": _json,
-    ".jsonl": _json,
-    ".ndjson": _json,
-}

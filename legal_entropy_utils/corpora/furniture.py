@@ -1,0 +1,216 @@
+"""What printing adds to a text: running heads, stamps, page and line numbers, page labels."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from legal_entropy_utils.corpora.paragraphs import SENTENCE_END
+
+Page = list[str]
+
+# Furniture lies within so many lines of a page's top or bottom, and its lines are no longer.
+_EDGE_LINES, _LONGEST_LINE = 5, 200
+_NUMBER = re.compile(r"\d{1,9}")
+_PAGE_WORD = r"(?:page|seite|p[aá]gina|strana|blz\.)"
+_PAGE_NUMBER = re.compile(rf"(?i)[-–—\[( ]*(?:{_PAGE_WORD} ?)?\d{{1,3}}(?: ?/ ?\d+)?[-–—\]) ]*")
+_PAGE_OF = re.compile(rf"(?i)\b{_PAGE_WORD}:? \d+ (?:of|von|sur|de|di|van) \d+(?![,.;]|\d| [a-z])")
+_PAGE_LIKE = re.compile(rf"(?i){_PAGE_WORD}:?#|^[-–—\[]?#[-–—\]]?$")
+_LINE_NUMBER = re.compile(r"\s*(\d{1,4})(?:\s+|$)")
+_PAGE_LABEL = re.compile(r"\*(?<!at \*)(?<!\d\*)\*{0,2}(\d{1,4})(?![\d*])")
+_NOTE_LABEL = re.compile(r"(\d{1,3}|\*) ?(?=[^\W\d_]{2}|[A-Z] |[\"“„(\[§])")
+_RULE = re.compile(r"[-_—–─ ]{5,}")
+
+
+def without_page_marks(text: str) -> str:
+    """Plain text without furniture. Its pages end at form feeds, or at lines that count them."""
+    if "*" in text:
+        text = _without_page_labels(text)
+    if "\f" in text.strip():
+        pages = [page.split("\n") for page in text.split("\f")]
+    else:
+        pages = _counted_pages(text.split("\n"))
+    return "\n".join(running_lines(pages))
+
+
+def without_furniture(pages: Sequence[str]) -> list[str]:
+    """The pages without their line numbers, and without what repeats at their edges."""
+    return ["\n".join(page) for page in _cleared([page.split("\n") for page in pages])]
+
+
+def running_lines(pages: list[Page], small: Collection[str] = ()) -> list[str]:
+    """The pages' lines without furniture, and the footnotes after them. `small` are lines in
+    smaller type than the body."""
+    pages = _cleared(pages)
+    body: list[str] = []
+    notes: list[str] = []
+    last_note = 0
+    for page, following in pairwise([*pages, []]):
+        unfinished = bool(notes) and not _ends_sentence(notes[-1])
+        start = len(page)
+        if len(pages) > 1 or small:
+            start = _start_of_notes(page, following, small, last_note, unfinished)
+        text = "\n".join(page[:start]).rstrip()
+        for line in page[start:]:
+            label = _NOTE_LABEL.match(line := line.strip())
+            if label and label[1] in ("*", "1", str(last_note + 1)):
+                last_note = last_note if label[1] == "*" else int(label[1])
+                text = _call(label[1]).sub("", text, count=1)
+                notes += ["", line[label.end() :]]
+            elif line and not _RULE.fullmatch(line):
+                notes.append(line)
+        body += text.split("\n") if text else []
+    return [*body, "", *notes] if notes else body
+
+
+def _cleared(pages: list[Page]) -> list[Page]:
+    pages = _without_line_numbers(pages)
+    filled = [[i for i, line in enumerate(page) if line.strip()] for page in pages]
+    edges = []
+    inner: set[str] = set()
+    for page, places in zip(pages, filled, strict=True):
+        outer = places[:_EDGE_LINES] + places[-_EDGE_LINES:]
+        edges.append({_pattern(page[i]) for i in outer if len(page[i].strip()) < _LONGEST_LINE})
+        if len(pages) > 1:
+            inner.update(page[i].strip() for i in places[_EDGE_LINES:-_EDGE_LINES])
+    pages_with = Counter(pattern for edge in edges for pattern in edge)
+
+    def is_furniture(line: str, number: int) -> bool:
+        if len(line) >= _LONGEST_LINE:
+            return False
+        if _PAGE_NUMBER.fullmatch(line) or (_PAGE_OF.search(line) and not _reads_as_text(line)):
+            return True
+        words, numbers = pattern = _pattern(line)
+        if line in inner:
+            return False
+        if _reads_as_text(line) and not numbers:
+            return pages_with[pattern] > max(2, len(pages) / 2)
+        # Left and right pages may have different heads. A number stays, or counts the pages.
+        return any(
+            other == words and all(b - a in (0, step) for a, b in zip(numbers, theirs, strict=True))
+            for step in (-2, -1, 1, 2)
+            if 0 <= number + step < len(pages)
+            for other, theirs in edges[number + step]
+        )
+
+    cleared = []
+    for number, (page, places) in enumerate(zip(pages, filled, strict=True)):
+        for end in (0, -1):
+            for _ in range(_EDGE_LINES):
+                if places and is_furniture(page[places[end]].strip(), number):
+                    del places[end]
+        cleared.append(page[places[0] : places[-1] + 1] if places else [])
+    return cleared
+
+
+def _pattern(line: str) -> tuple[str, tuple[int, ...]]:
+    """A line's words, whatever their spacing, and its numbers."""
+    words = "".join(_NUMBER.sub("#", line.replace("#", "")).split())
+    return words, tuple(map(int, _NUMBER.findall(line)))
+
+
+def _reads_as_text(line: str) -> bool:
+    words = line.split()
+    running = sum(word[0].islower() for word in words)
+    return (running > 3 and running > len(words) / 2) or (running > 0 and _ends_sentence(line))
+
+
+def _ends_sentence(line: str) -> bool:
+    return bool(SENTENCE_END.search(line.rstrip().rstrip("0123456789")[-6:]))
+
+
+def _without_line_numbers(pages: list[Page]) -> list[Page]:
+    """Take off numbers that count the lines, one by one or in fives, if they cover the text."""
+    lines = [(page, i) for page in pages for i, line in enumerate(page) if line.strip()]
+    found = [(n, m) for n, (page, i) in enumerate(lines) if (m := _LINE_NUMBER.match(page[i]))]
+    counting: dict[int, re.Match[str]] = {}
+    covered = 0
+    for (place, number), (following, next_number) in pairwise(found):
+        step = int(next_number[1]) - int(number[1])
+        if step == 1 or (step == 5 and 3 <= following - place <= 5):
+            counting |= {place: number, following: next_number}
+            covered += step
+    if len(counting) < 4 or covered < len(lines) / 3:
+        return pages
+    for place, number in counting.items():
+        page, i = lines[place]
+        page[i] = page[i][number.end() :] or "\0"
+    # Among numbered lines an empty one ends a paragraph; a column of bare numbers says nothing.
+    bare = sum(page.count("\0") for page in pages) > len(counting) / 2
+    return [[x.strip("\0") for x in page if x != "\0" or not bare] for page in pages]
+
+
+def _counted_pages(lines: list[str]) -> list[Page]:
+    """Cut at the lines that count upward and either speak of pages or interrupt sentences."""
+    series = defaultdict(list)
+    for place, line in enumerate(lines):
+        if len(line) < _LONGEST_LINE and _NUMBER.search(line):
+            words, numbers = _pattern(line)
+            series[words].append((place, numbers))
+    cuts: set[int] = set()
+    for words, found in series.items():
+        counting = {
+            place
+            for (first, ours), (second, theirs) in pairwise(found)
+            if second - first > 2
+            and ours != theirs
+            and all(b - a in (0, 1, 2) for a, b in zip(ours, theirs, strict=True))
+            for place in (first, second)
+        }
+        if len(counting) <= len(found) / 2 or _reads_as_text(lines[found[0][0]]):
+            continue
+        after = ["".join(lines[place + 1 : place + 4]).lstrip()[:1] for place in counting]
+        interrupts = len(counting) > 2 and sum(map(str.islower, after)) > len(after) / 3
+        if interrupts or _PAGE_LIKE.search(words):
+            cuts |= counting
+    bounds = [-1, *sorted(cuts), len(lines)]
+    return [lines[start + 1 : end] for start, end in pairwise(bounds)]
+
+
+def _without_page_labels(text: str) -> str:
+    """Labels such as "*356" count upward or split a word, unlike a citation's "at *3"."""
+    labels = list(_PAGE_LABEL.finditer(text))
+    numbers = {int(label[1]) for label in labels}
+    pieces, position = [], 0
+    for label in labels:
+        start, end = label.span()
+        before, after = text[start - 1 : start], text[end : end + 1]
+        if {int(label[1]) - 1, int(label[1]) + 1} & numbers or before.isalpha() & after.isalpha():
+            bracketed = before + after == "[]"
+            pieces.append(text[position : start - bracketed])
+            position = end + bracketed
+    return "".join(pieces) + text[position:]
+
+
+def _start_of_notes(
+    page: Page, following: Page, small: Collection[str], last_note: int, unfinished: bool
+) -> int:
+    """Footnotes open with the next number, and are smaller, or called for, or cut a sentence."""
+    smaller = len(page)
+    while smaller and (page[smaller - 1].strip() in small or not page[smaller - 1].strip()):
+        smaller -= 1
+    if unfinished and 0 < smaller < len(page):
+        return smaller
+    resumes = bool(following) and following[0].lstrip()[:1].islower()
+    for place in range(1, len(page)):
+        line, before = page[place].strip(), page[place - 1].strip()
+        if unfinished and _RULE.fullmatch(line):
+            return place
+        label = _NOTE_LABEL.match(line)
+        if not label or label[1] not in ("*", "1", str(last_note + 1)):
+            continue
+        if line[label.end()].islower():
+            continue
+        above = "\n".join(page[:place]).rstrip()
+        cuts = resumes and _ends_sentence(page[-1]) and not _ends_sentence(above[-20:])
+        if _RULE.fullmatch(before):
+            return place - 1
+        if 0 < smaller <= place or cuts or _call(label[1]).search(above):
+            return place
+    return len(page)
+
+
+def _call(label: str) -> re.Pattern[str]:
+    """A footnote's number where the text calls for it, as in "the statute.4 The"."""
+    after_word = r"(?:(?<=[a-z]{3})|(?<=[a-z)\"”’][.,;:])|(?<=[.,][)\"”’]))"
+    return re.compile(rf"{after_word}{re.escape(label)}(?!\S)")

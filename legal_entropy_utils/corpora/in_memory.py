@@ -1,0 +1,60 @@
+"""Documents from what a Python session holds: strings, `Document`s or a DataFrame."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from legal_entropy_utils.corpora.dates import stated_date
+from legal_entropy_utils.corpora.document import Document, Ledger, Record
+from legal_entropy_utils.corpora.fields import kept_fields
+from legal_entropy_utils.corpora.formats.columns import Columns
+from legal_entropy_utils.corpora.formats.plain import cleaned
+from legal_entropy_utils.corpora.formats.rows import table_records
+from legal_entropy_utils.corpora.formats.tables import frame_rows
+from legal_entropy_utils.corpora.paragraphs import has_letters, one_line
+from legal_entropy_utils.corpora.user_input import settled
+from legal_entropy_utils.errors import InputError
+
+
+def frame_records(
+    frame: pd.DataFrame, *, text: Any = None, by: Any = None, ledger: Ledger
+) -> Iterator[Record]:
+    """A record a row, as of a table in a file. A named index is a column, and gives the ids."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"Expected a pandas DataFrame, not {type(frame).__name__}.")
+    for keyword, name in {"text": text, "by": by}.items():
+        if not isinstance(name, str | int | None):
+            raise InputError(f"{keyword}= takes one column's name, not {type(name).__name__}.")
+    index = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    identifies = index and frame.index.nlevels == 1 and frame.index.is_unique
+    id_column = index[0] if identifies and index[0] not in (text, by) else None
+    names = (None if name is None else str(name) for name in (text, None, id_column, by))
+    given = Columns(*names, by_keyword=True)  # type: ignore[misc, arg-type]
+    rows = partial(frame_rows, frame.reset_index(index) if index else frame)
+    records = table_records("The DataFrame", rows, given, ledger)
+    return settled(records, "The DataFrame", ledger, grouped=by is not None)
+
+
+def text_records(items: Iterable[str | Document], ledger: Ledger) -> Iterator[Record]:
+    """A record for each string or `Document`, cleaned as a table's cell is."""
+    whole = str | bytes | os.PathLike | Mapping | Document | pd.DataFrame
+    if isinstance(items, whole) or not isinstance(items, Iterable):
+        raise InputError(f"Expected a list of strings or Documents, not {type(items).__name__}.")
+    return settled(_cleaned(items, ledger), "The list of texts", ledger, grouped=False)
+
+
+def _cleaned(items: Iterable[object], ledger: Ledger) -> Iterator[Record]:
+    for number, item in enumerate(items, 1):
+        name, date, raw = item if isinstance(item, Document) else ("", None, item)
+        if not isinstance(raw, str):
+            raise InputError(f"Text {number} is {type(raw).__name__}, not a string or a Document.")
+        text, stated, header = cleaned(raw, ledger)
+        name = one_line(str(name)) or f"text {number}"
+        if has_letters(text):
+            document = Document(name, stated_date(str(date)) if date else stated, text)
+            yield Record("", document, kept_fields(header))
+        else:
+            ledger.drop(name, "no text")
