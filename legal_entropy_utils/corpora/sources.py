@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import time
 import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -12,6 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from legal_entropy_utils.corpora.archives import line_blocks, members
 from legal_entropy_utils.corpora.document import Member
 from legal_entropy_utils.errors import InputError
+
+# The wait before each attempt at a download.
+RETRY_SECONDS = (0, 1, 3, 9)
 
 _HEADER_YEAR = re.compile(rb"^::decision_year::\s*(\d{4})", re.MULTILINE)
 
@@ -64,16 +68,27 @@ def locate(name: str, source: Source, mirror: Path | None, cache: Path) -> Path:
 
     pooch.get_logger().setLevel("WARNING")  # Its advice to pin the archive's hash does not apply.
     download = pooch.HTTPDownloader(progressbar=True, chunk_size=2**16, timeout=30)
-    try:
-        # pooch names the file by its URL, and moves it into place only when it is whole.
-        return Path(pooch.retrieve(source.url, known_hash=None, path=cache, downloader=download))
-    except OSError as error:
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        cause = f"HTTP {status}" if status else error.strerror or type(error).__name__
-        raise InputError(
-            f"Could not download {name} from {source.url} ({cause}). To work offline, save that "
-            f"file as {source.mirror_file} in a folder and pass the folder with --mirror."
-        ) from error
+    for wait in RETRY_SECONDS:
+        time.sleep(wait)
+        try:
+            # pooch names the file by its URL, and moves it into place only when it is whole.
+            path = Path(pooch.retrieve(source.url, None, path=cache, downloader=download))
+        except OSError as error:
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            cause = f"HTTP {status}" if status else error.strerror or type(error).__name__
+            if status in (None, 408, 429, 500, 502, 503, 504) and hasattr(error, "response"):
+                continue
+            break
+        with path.open("rb") as file:
+            if not file.read(1000).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+                return path
+        path.unlink()
+        cause = "the server sent a web page"
+        break
+    raise InputError(
+        f"Could not download {name} from {source.url} ({cause}). To work offline, save that "
+        f"file as {source.mirror_file} in a folder and pass the folder with --mirror."
+    )
 
 
 def read_source(

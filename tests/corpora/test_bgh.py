@@ -7,6 +7,7 @@ import pytest
 
 from legal_entropy_utils.corpora.courts.registry import READERS, clean_known_layout
 from legal_entropy_utils.corpora.document import Document, Ledger, Member
+from legal_entropy_utils.errors import InputError
 
 CLEAN = Document(
     "3 StR 12/15, 2015-03-04",
@@ -33,6 +34,30 @@ kaufs gefälschter Eintrittskarten nach § 263 Abs.
 Aa Bb RiBGH Dr. Cc ist wegen Urlaubs
 an der Unterschrift gehindert.
 Aa"""
+# As poppler writes a page, and so the text files of the CE-BGH.
+LAID_OUT = """                 BUNDESGERICHTSHOF
+
+                    BESCHLUSS
+3 StR 12/15
+                       vom
+                  4. März 2015
+
+Der 3. Strafsenat hat am 4. März 2015 beschlossen:
+
+          Die Revision wird verworfen.
+
+ECLI:DE:BGH:2015:040315B3STR12.15.0
+                       -2-
+
+                     Gründe:
+
+11        Das Landgericht hat den Angeklagten am 2. Mai 2014 wegen des Ver-
+     kaufs gefälschter Eintrittskarten nach § 263 Abs. 1 StGB verurteilt.
+
+12        Die Rüge bleibt ohne Erfolg.
+
+     Aa             Bb              Cc
+"""
 PLAIN = """BUNDESGERICHTSHOF BESCHLUSS 3 StR 12/15 vom 4-3-2015 Der 3_ Strafsenat hat beschlossen:
 Die Revision wird verworfen.
 Gründe:
@@ -69,13 +94,23 @@ def record(**changes):
     [
         PRINTED,
         PLAIN,
+        LAID_OUT,
         PRINTED.replace("beschlos\ufffesen", "be-\nschlossen"),
         PRINTED.replace("beschlos\ufffesen", "für Recht er\xad\nkannt"),
         HEADNOTE + PRINTED,
         f"{PRINTED}\n{HEADNOTE}",
         "\ufeff" + PRINTED.replace("\n", "\r\n").replace("ü", "u\u0308"),
     ],
-    ids=["printed", "plain", "hyphen", "soft hyphen", "headnote", "late headnote", "BOM CRLF NFD"],
+    ids=[
+        "printed",
+        "plain",
+        "layout",
+        "hyphen",
+        "soft hyphen",
+        "headnote",
+        "late headnote",
+        "BOM CRLF NFD",
+    ],
 )
 def test_text_layouts_give_the_same_document(text):
     assert read("bgh-criminal", "a.txt", text) == ([CLEAN], [])
@@ -85,6 +120,12 @@ def test_text_layouts_give_the_same_document(text):
 @pytest.mark.parametrize("content", [HTML, MARKDOWN], ids=["HTML", "Markdown"])
 def test_open_legal_data_gives_the_same_document(content):
     assert read("bgh-criminal", "cases.jsonl.gz", record(content=content)) == ([CLEAN], [])
+
+
+@pytest.mark.parametrize("content", ["PAR1 a Parquet file", "id,date,content\n", "<html>"])
+def test_another_format_in_the_place_of_the_dump_is_named(content):
+    with pytest.raises(InputError, match=f"not JSON Lines.*{content[:4]}"):
+        read("bgh-criminal", "cases.jsonl.gz", content)
 
 
 def test_other_courts_and_years_of_the_dump_are_passed_over_but_damage_is_counted():

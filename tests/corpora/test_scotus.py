@@ -125,3 +125,60 @@ def test_other_text_is_not_claimed():
         clean_known_layout("An essay.\nJUSTICE XX delivered the opinion of the Court.", Ledger())
         is None
     )
+
+
+COURT_PDF = """(Slip Opinion) OCTOBER TERM, 2011 1
+Syllabus
+SUPREME COURT OF THE UNITED STATES
+No. 11–1. Argued January 9, 2012—Decided April 2, 2012
+A tenant sued.
+2 A v. BB
+Syllabus
+Held: The tenant wins.
+Cite as: 566 U. S. ____ (2012) 1
+Opinion of the Court
+NOTICE: This opinion is subject to revision.
+SUPREME COURT OF THE UNITED STATES
+No. 11–1
+A, PETITIONER v. BB
+[April 2, 2012]
+JUSTICE XX delivered the opinion of the Court.
+I
+The tenant’s roof fell after eleven long years.1 The land-
+——————
+1It was made of thatch, which the building code
+2 A v. BB
+Opinion of the Court
+lord had been warned.
+It is so ordered.
+——————
+forbids.
+Cite as: 566 U. S. ____ (2012) 1
+YY, J., dissenting
+SUPREME COURT OF THE UNITED STATES
+No. 11–1
+[April 2, 2012]
+JUSTICE YY, dissenting.
+The landlord did all that the lease asked of him.1
+——————
+1 See the lease.
+"""
+
+
+def test_the_courts_own_pdf_is_clean_and_dated():
+    document = clean_known_layout(COURT_PDF.replace("\n", " \n \n"), Ledger())
+    assert document.date == datetime.date(2012, 4, 2)
+    assert document.text.split("\n") == [
+        "The tenant's roof fell after eleven long years. The landlord had been warned.",
+        "It is so ordered.",
+        "The landlord did all that the lease asked of him.",
+        "It was made of thatch, which the building code forbids.",
+        "See the lease.",
+    ]
+
+
+def test_only_the_unsigned_part_of_a_per_curiam_is_kept():
+    body = "U.S. Supreme CourtA v. B\n\n\tPER CURIAM.\n\n\tWe affirm.\n\n\t"
+    unsigned = case("380 U.S. 5 (1965)", body + "MR. JUSTICE YY, dissenting.\n\n\tI would not.")
+    members = [Member("a.txt", text.encode()) for text in (TYPED, unsigned)]
+    assert [d.text for d in READERS["scotus-per-curiam"](members, Ledger())] == ["We affirm."]

@@ -9,6 +9,7 @@ import zlib
 import pytest
 from pydantic import ValidationError
 
+from legal_entropy_utils.corpora import sources
 from legal_entropy_utils.corpora.sources import ContentDigest, Source, locate, read_source
 from legal_entropy_utils.errors import InputError
 
@@ -27,7 +28,8 @@ def zipped(path, files):
 
 
 @pytest.fixture(autouse=True)
-def no_proxy(monkeypatch):
+def no_proxy_and_no_waiting(monkeypatch):
+    monkeypatch.setattr(sources, "RETRY_SECONDS", (0, 0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
@@ -38,10 +40,12 @@ def server():
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
             requests.append(self.path)
-            self.send_response(404 if "missing" in self.path else 200)
-            self.send_header("Content-Length", str(len(BODY)))
+            fault = "" if "once" in self.path and len(requests) > 1 else self.path
+            body = b"\n<!DOCTYPE html><p>Please log in" if "page" in fault else BODY
+            self.send_response(404 if "missing" in fault else 503 if "busy" in fault else 200)
+            self.send_header("Content-Length", str(len(body)))
             self.end_headers()
-            self.wfile.write(BODY[:100] if "cut" in self.path else BODY)
+            self.wfile.write(body[:100] if "cut" in fault else body)
 
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as running:
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
@@ -72,11 +76,26 @@ def test_a_mistyped_mirror_is_refused(tmp_path):
         locate("court", source(), tmp_path / "mirorr", tmp_path)
 
 
-@pytest.mark.parametrize(("file", "cause"), [("missing.zip", "HTTP 404"), ("cut.zip", "cut.zip")])
-def test_a_failed_download_leaves_nothing_in_the_cache(tmp_path, server, file, cause):
+@pytest.mark.parametrize("file", ["busy-once.zip", "cut-once.zip"])
+def test_a_passing_fault_is_tried_again(tmp_path, server, file):
+    assert locate("court", source(f"{server[0]}/{file}"), None, tmp_path).read_bytes() == BODY
+    assert len(server[1]) == 2
+
+
+@pytest.mark.parametrize(
+    ("file", "cause", "attempts"),
+    [
+        ("missing.zip", "HTTP 404", 1),
+        ("page.zip", "sent a web page", 1),
+        ("busy.zip", "HTTP 503", 3),
+        ("cut.zip", "cut.zip", 3),
+    ],
+)
+def test_a_failed_download_leaves_nothing_in_the_cache(tmp_path, server, file, cause, attempts):
     with pytest.raises(InputError, match=cause):
         locate("court", source(f"{server[0]}/{file}"), None, tmp_path)
     assert not list(tmp_path.iterdir())
+    assert len(server[1]) == attempts
 
 
 def test_offline_names_the_url_and_the_way_out(tmp_path):

@@ -46,6 +46,8 @@ _OPERATIVE_PART = re.compile(
 _STRANGE = re.compile(r"[^\s -~§-ž‐-…€−\ufffe]|[¨¯¸]")
 _UNREADABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ue000-\uf8ff]")
 _HYPHEN_AND_MARGIN_NUMBER = re.compile(r"\ufffe(?:\d{1,3}|- ?\d+ ?-) *(?=\n)")
+# In text that keeps the page's layout, margin numbers stand apart and the ECLI ends page 1.
+_MARGIN_OR_FOOT = re.compile(r"(?m)^ *(?:\d{1,3} {3,}|ECLI:DE:BGH:\S+ *$)| {3,}\d{1,3}$")
 _LEADING_NUMBER = re.compile(r"\s*(\d{1,3})(?:\s+|$)")
 _NUMBER_RUN = re.compile(r"(?<!\S)\d\d?(?: \d\d?)+(?!\S)")
 _NUMBER_AT_PAGE_END = re.compile(r"([a-zäöüß]{3})(?<!Satz)(?<!satz) (\d\d?)(?=\n\n[a-zäöü])")
@@ -96,6 +98,7 @@ def decision_from_text(text: str) -> Decision:
     if rewritten:
         paragraphs = _paragraphs(_rewritten_lines(body), printed=False)
     else:
+        body = _MARGIN_OR_FOOT.sub("", body)
         lines = _HYPHEN_AND_MARGIN_NUMBER.sub(LINE_END_HYPHEN, body).split("\n")
         paragraphs = _paragraphs(_without_signatures(_without_numbers(lines)), printed=True)
     return _decision(docket, _date(caption), paragraphs)

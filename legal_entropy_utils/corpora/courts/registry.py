@@ -2,15 +2,16 @@
 
 import datetime
 import json
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Any
 
-from legal_entropy_utils.corpora.courts import bgh, europarl, scotus
+from legal_entropy_utils.corpora.courts import bgh, europarl, further, scotus
 from legal_entropy_utils.corpora.decoding import decode
 from legal_entropy_utils.corpora.document import Document, Ledger, Member
 from legal_entropy_utils.corpora.formats.pdf import pdf_pages
+from legal_entropy_utils.corpora.ids import UniqueNames
 from legal_entropy_utils.errors import InputError
 
 Reader = Callable[[Iterable[Member], Ledger], Iterator[Document]]
@@ -62,6 +63,8 @@ def _bgh_candidates(
     if name.lower().endswith(".pdf"):
         yield name, lambda: bgh.decision_from_text("\n".join(pdf_pages(data)))
     elif ".jsonl" in name:
+        if not data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
+            raise InputError(f"The file for {name} is not JSON Lines: it starts {data[:12]!r}.")
         first, last = OPEN_LEGAL_DATA_YEARS[0], OPEN_LEGAL_DATA_YEARS[-1]
         ledger.note(f"Of Open Legal Data, only the BGH's cases of {first} to {last} were read.")
         for case, date in _bgh_cases(member, ledger):
@@ -86,24 +89,41 @@ def _bgh_cases(member: Member, ledger: Ledger) -> Iterator[tuple[dict[str, Any],
             yield case, date
 
 
+def _by_file(clean: Callable[[str, str], Iterator[Document]]) -> Reader:
+    """A reader from a function of a file's stem and text, which raises its reason to skip it."""
+
+    def read(members: Iterable[Member], ledger: Ledger) -> Iterator[Document]:
+        for name, data in members:
+            try:
+                yield from clean(PurePosixPath(name).stem, decode(data))
+            except InputError as reason:
+                ledger.drop(name, str(reason))
+
+    return read
+
+
 def _with_unique_ids(reader: Reader) -> Reader:
     """Number the later documents that share a citation, as orders on one page or day do."""
 
     def read(members: Iterable[Member], ledger: Ledger) -> Iterator[Document]:
-        seen: Counter[str] = Counter()
-        for document in reader(members, ledger):
-            seen[document.id] += 1
-            count = seen[document.id]
-            yield document._replace(id=f"{document.id} ({count})") if count > 1 else document
+        unique = UniqueNames()
+        return (document._replace(id=unique(document.id)) for document in reader(members, ledger))
 
     return read
 
 
 READERS: dict[str, Reader] = {
-    "scotus": _with_unique_ids(scotus.read_scotus),
+    "scotus": _with_unique_ids(_by_file(scotus.opinion)),
+    "scotus-per-curiam": _by_file(scotus.per_curiam),
     "bgh-civil": _with_unique_ids(partial(read_bgh, branch="civil")),
     "bgh-criminal": _with_unique_ids(partial(read_bgh, branch="criminal")),
     "europarl": europarl.read_days,
     "europarl-v7-de": partial(europarl.read_aligned, language="de"),
     "europarl-v7-en": partial(europarl.read_aligned, language="en"),
+    "uksc": _by_file(further.uksc),
+    "india": _by_file(further.india),
+    "australia": _by_file(further.australia),
+    "cjeu": _by_file(further.cjeu),
+    "ecthr": _by_file(further.ecthr),
+    "german-federal": _by_file(further.german_federal),
 }

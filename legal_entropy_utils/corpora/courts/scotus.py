@@ -1,16 +1,16 @@
-"""Supreme Court opinions as Justia lays them out, cut down to what the Justices wrote."""
+"""Supreme Court opinions from Justia or the Court's PDFs, cut down to what the Justices wrote."""
 
 import datetime
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 
-from legal_entropy_utils.corpora.courts.scotus_layouts import paragraphs_of
-from legal_entropy_utils.corpora.decoding import decode
-from legal_entropy_utils.corpora.document import Document, Ledger, Member
+from legal_entropy_utils.corpora.courts.scotus_layouts import paragraphs_of, slip_opinion
+from legal_entropy_utils.corpora.document import Document
 from legal_entropy_utils.errors import InputError
 
 # Volumes of the United States Reports and their years. Those between are interpolated.
@@ -56,24 +56,27 @@ _REPORTER_NOTE = re.compile(
 _TYPOGRAPHY = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": " -- ", "…": " . . . "}
 
 
-def read_scotus(members: Iterable[Member], ledger: Ledger) -> Iterator[Document]:
-    """The opinions among the files, with their footnotes."""
-    for name, data in members:
-        try:
-            yield _opinion(decode(data, "utf-8"), strict=True)
-        except InputError as reason:
-            ledger.drop(name, str(reason))
+def opinion(name: str, text: str) -> Iterator[Document]:
+    """A file's opinions with their footnotes. Raises `InputError` if it has none."""
+    yield _opinion(text, strict=True)
+
+
+def per_curiam(name: str, text: str) -> Iterator[Document]:
+    """The Court's unsigned opinion, if the file opens with one, up to the first signed one."""
+    if re.search("PER CURIAM|Per Curiam", text):
+        yield _opinion(text, strict=True, unsigned=True)
 
 
 def clean_scotus(text: str) -> Document | None:
-    """The cleaned text of a file in a known layout, or None. Without a byline, nothing is cut."""
-    try:
-        return _opinion(text, strict=False)
-    except InputError:
-        return None
+    """A user's file from Justia or the Court's own PDF. Without a byline, nothing is cut."""
+    if "Cite as:" not in text or not (slip := slip_opinion(text)):
+        return _opinion(text, strict=False) if _HEADER.match(text.removeprefix("\ufeff")) else None
+    date, paragraphs = slip
+    kept = _court_text([" ".join(_plain_characters(each).split()) for each in paragraphs])
+    return Document("slip opinion", date, "\n".join(kept))
 
 
-def _opinion(text: str, strict: bool) -> Document:
+def _opinion(text: str, strict: bool, unsigned: bool = False) -> Document:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     header = _HEADER.match(text)
     fields = {k: v.strip() for k, v in re.findall(r"::(\w+)::(.*)", header[1] if header else "")}
@@ -88,6 +91,8 @@ def _opinion(text: str, strict: bool) -> Document:
     body = _plain_characters(text[header.end() :])
     paragraphs = paragraphs_of(body)
     start = _first_byline(paragraphs)
+    if unsigned and start is not None:
+        paragraphs[start:] = takewhile(_is_unsigned, paragraphs[start:])
     kept = [] if strict and start is None else list(_court_text(paragraphs[start:]))
     if not kept:
         raise InputError("no opinion text")
@@ -113,6 +118,10 @@ def _first_byline(paragraphs: list[str]) -> int | None:
     if line_up < 0:
         line_up = next((i for i, p in enumerate(paragraphs[:12]) if p.startswith("Held:")), -1)
     return next((i for i in bylines if i > line_up), bylines[0] if bylines else None)
+
+
+def _is_unsigned(paragraph: str) -> bool:
+    return paragraph.upper().startswith("PER CURIAM") or not _BYLINE.match(paragraph)
 
 
 def _court_text(paragraphs: list[str]) -> Iterator[str]:

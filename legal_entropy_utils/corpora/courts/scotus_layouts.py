@@ -1,11 +1,15 @@
-"""Paragraphs out of Justia's layouts, without page and footnote markers.
+"""Paragraphs out of Justia's layouts and the Court's PDFs, without page and footnote markers.
 
 Typed text (to 1991) has "Page" lines and end notes. Its orders are flat: one long line, with two
 spaces between paragraphs. Scans of the bound volumes (1992 to 2003) keep page numbers, running
 heads and each page's footnotes. Slip opinions (from 2004) are hard-wrapped and have end notes.
 """
 
+import datetime
 import re
+
+from legal_entropy_utils.corpora.dates import stated_date
+from legal_entropy_utils.corpora.formats.pdf import paragraphs_from_lines
 
 _PAGE_LINE = re.compile(r"\n\t*Page \d+ U\. ?S\. [\d ,]+(?:\n\t+|(?=\n))")
 _FOOTNOTE_CALL = re.compile(
@@ -47,6 +51,36 @@ _OPENING = re.compile(r"(?:CHIEF )?JUSTICE \S+ (?:delivered|announced)|PER CURIA
 _MIDDLE_INITIAL = re.compile(r"[a-z] [A-Z]\.? [A-Z][a-z]+,")
 _BYLINE_OPENINGS = ("MR. ", "Mr. J", "JUSTICE", "Justice", "CHIEF", "Chief J", "PER ", "Per C")
 _BYLINE_ENDINGS = (", concurring", ", dissenting")
+# In the Court's own PDFs, a page opens with the citation or the case, and the part that it is in.
+_PAGE_HEAD = re.compile(
+    r"(?m)^(?:Cite as: .*|\d+ [A-Z].*[A-Z]{2}.*(?:\n[^a-z\n]+)?)\n(Syllabus|Per Curiam|Statement of .*"
+    r"|(?:Appendix.* to o|O)pinion of .*|.*, JJ?\., (?:dissenting|concurring)[a-z ,]*)$"
+)
+_NOTE_CALL = re.compile(r"(?:(?<=[a-z)\]”’][.,;:])|(?<=[.,][”’)])|(?<=\d{4}[.,]))\d\d?(?= |$)")
+_CAPTION_END = re.compile(
+    r"(?s)SUPREME COURT OF THE UNITED STATES\n.*?(?:\[|Decided )(\w+ \d+, \d{4})\]?"
+)
+
+
+def slip_opinion(text: str) -> tuple[datetime.date | None, list[str]] | None:
+    """The date and paragraphs of the Court's own PDF, without its syllabus and with notes last."""
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    _, *parts = _PAGE_HEAD.split("\n".join(filter(None, lines)))
+    date, body, notes, number = None, [], [], 1
+    for part, page in zip(parts[::2], parts[1::2], strict=True):
+        if part == "Syllabus":
+            continue
+        if caption := _CAPTION_END.search(page):
+            date, page, number = date or stated_date(caption[1]), "\n" + page[caption.end() :], 1
+        running, _, footnotes = page.removeprefix("\n").partition("\n——————")
+        for line in running.rstrip("\n_").split("\n"):
+            body.append("" if re.fullmatch(r"[IVX]+|[A-H\d]|[* ]+", line) else line)
+        for line in filter(None, footnotes.split("\n")):
+            label = re.match(rf"(?:({number}|{number + 1})|\*) ?(?=[A-Z“\[])", line)
+            notes += ["", line[label.end() :]] if label else [line]
+            number = int(label[1]) + 1 if label and label[1] else number
+    paragraphs = paragraphs_from_lines([*body, *notes])
+    return (date, [_NOTE_CALL.sub("", paragraph) for paragraph in paragraphs]) if date else None
 
 
 def paragraphs_of(body: str) -> list[str]:
