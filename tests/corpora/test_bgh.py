@@ -52,7 +52,8 @@ ECLI:DE:BGH:2015:040315B3STR12.15.0
                      Gründe:
 
 11        Das Landgericht hat den Angeklagten am 2. Mai 2014 wegen des Ver-
-     kaufs gefälschter Eintrittskarten nach § 263 Abs. 1 StGB verurteilt.
+     kaufs gefälschter Eintrittskarten nach § 263 Abs. 1 StGB ver-     11
+     urteilt.
 
 12        Die Rüge bleibt ohne Erfolg.
 

@@ -53,8 +53,9 @@ _BYLINE_OPENINGS = ("MR. ", "Mr. J", "JUSTICE", "Justice", "CHIEF", "Chief J", "
 _BYLINE_ENDINGS = (", concurring", ", dissenting")
 # In the Court's own PDFs, a page opens with the citation or the case, and the part that it is in.
 _PAGE_HEAD = re.compile(
-    r"(?m)^(?:Cite as: .*|\d+ [A-Z].*[A-Z]{2}.*(?:\n[^a-z\n]+)?)\n(Syllabus|Per Curiam|Statement of .*"
-    r"|(?:Appendix.* to o|O)pinion of .*|.*, JJ?\., (?:dissenting|concurring)[a-z ,]*)$"
+    r"(?m)^(?:Cite as: .*|\d+ [A-Z].*[A-Z]{2}.*(?:\n[^a-z\n]+)?)\n(Syllabus|Per Curiam"
+    r"|Statement of .*|(?:Appendix.* to o|O)pinion of .*"
+    r"|.*, JJ?\., (?:dissenting|concurring)[a-z ,]*)$"
 )
 _NOTE_CALL = re.compile(r"(?:(?<=[a-z)\]”’][.,;:])|(?<=[.,][”’)])|(?<=\d{4}[.,]))\d\d?(?= |$)")
 _CAPTION_END = re.compile(
