@@ -1,27 +1,30 @@
 """Figures of any corpora, with whole names in any script, at a width that reads on a phone."""
 
-import matplotlib as mpl
 from random import Random
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import regex
+from matplotlib.artist import Artist, setp
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
+from matplotlib.ticker import LogLocator
+from matplotlib.transforms import Affine2D
 from wordcloud import WordCloud
 
 from legal_entropy_utils.analysis.answer import answer
-from legal_entropy_utils.catalogue import COMPARED, MEASURES
 from legal_entropy_utils.analysis.pairs import levels
+from legal_entropy_utils.catalogue import COMPARED, HEADLINE, MEASURES
 from legal_entropy_utils.publish.figures import GREY, colour, literal
 from legal_entropy_utils.publish.outputs import plain, say, show
-from legal_entropy_utils.publish.terminal import printable
 from legal_entropy_utils.study.results import Results
 
 # In inches.
 _WIDTH, _LINE = 5.2, 0.18
 _MARKERS = "os^Dv<>PXp*h"
+_MOST = len(_MARKERS)
 
 
 def chart(height: float = 2.3, left: float = 0.75, below: float = 0.5, **labels: str) -> Axes:
@@ -41,7 +44,7 @@ def chart(height: float = 2.3, left: float = 0.75, below: float = 0.5, **labels:
 def _lines(name: str) -> list[str]:
     """A name wrapped to a figure's width, between words if it can be, and never within a letter."""
     most = 28 if regex.search(r"[^\0-\u052f\p{P}]", name) else 46
-    text = printable(" ".join(name.split()))
+    text = regex.sub(r"[\s\p{Cc}]+", " ", name)
     return list(map(literal, regex.findall(rf"\X{{1,{most}}}(?: |$)|\X{{1,{most}}}", text)))
 
 
@@ -50,9 +53,18 @@ def show_levels(results: Results, measure: str) -> bool:
     rows = levels(results, measure)
     if rows.empty:
         return False
-    sound = rows.dropna(subset="low") if rows["low"].notna().any() else rows
-    words = sound["words"].value_counts().sort_index(ascending=False).idxmax()
-    rows = rows[rows["words"] == words].sort_values("value")
+    sound = rows.dropna(subset="low")
+    words = (
+        (sound if len(sound) > 1 else rows)["words"]
+        .value_counts()
+        .sort_index(ascending=False)
+        .idxmax()
+    )
+    every = rows = rows[rows["words"] == words].sort_values("value", ignore_index=True)
+    caption = f"Further left is more predictable, at an equal size of {words:,} words."
+    if len(rows) > 2 * _MOST:
+        rows = pd.concat([rows.head(_MOST), rows.tail(_MOST)])
+        caption += f" These are the {_MOST} lowest and the {_MOST} highest; the data has all."
     names = [_lines(results.label(corpus)) for corpus in rows["corpus"]]
     places = pd.Series([len(lines) + 1.3 for lines in names]).cumsum()
     axes = chart(_LINE * (places.max()), left=0.2, xlabel=MEASURES[measure].axis)
@@ -67,16 +79,17 @@ def show_levels(results: Results, measure: str) -> bool:
     axes.set(yticks=[], ylim=(places.max(), 0))
     axes.spines["left"].set_visible(False)
     axes.locator_params(axis="x", nbins=6)
-    caption = f"{MEASURES[measure].label} at an equal size of {words:,} words. "
-    caption += "Further left is more predictable."
     caption += " Bars are 95% intervals." * bool(rows["low"].notna().any())
-    caption += " A hollow dot has no sound interval." * bool(rows["low"].isna().any())
-    if lacking := len(results.corpora) - len(rows):
-        caption += f" Not measured at this size: {lacking} of the corpora."
-    alt = (
-        f"A dot for each corpus, from {results.label(rows['corpus'].iloc[0])}, the lowest, upward."
+    caption += " A hollow dot has too little text for an interval." * bool(rows["low"].isna().any())
+    caption += " This measure gives no verdict." * (measure != HEADLINE)
+    caption += " Verdicts test each pair's gap, not the bars' overlap." * (
+        measure == HEADLINE and len(rows) > 1
     )
-    show(axes.figure, caption, alt, rows.reset_index(drop=True), measure.replace("_", "-"))
+    if lacking := len(results.corpora) - len(every):
+        caption += f" Not measured at this size: {lacking} of the corpora."
+    lowest = results.label(rows["corpus"].iloc[0])
+    alt = f"{MEASURES[measure].label}: a dot for each corpus, from the lowest, {lowest}."
+    show(axes.figure, caption, alt, every, measure.replace("_", "-"))
     return True
 
 
@@ -92,19 +105,25 @@ def show_lines(
     """Show a line for each `corpus`, through the next two columns, with any `low` and `high`."""
     x, y = rows.columns[1:3]
     corpora = sorted(rows["corpus"].unique(), key=results.corpora.index)
-    if len(corpora) > len(_MARKERS):
-        corpora = list(results.summary["words"][corpora].nlargest(len(_MARKERS)).index)
+    if len(corpora) > _MOST:
+        corpora = list(results.summary["words"][corpora].nlargest(_MOST).index)
         caption += f" Only the {len(corpora)} largest corpora are drawn; the data has all."
     names = [_lines(results.label(corpus)) for corpus in corpora]
     axes = chart(below=0.55 + _LINE * sum(0.9 * len(lines) + 0.2 for lines in names), **labels)
-    among = results.corpora if len(results.corpora) <= len(_MARKERS) else corpora
+    among = results.corpora if len(results.corpora) <= _MOST else corpora
     for corpus, lines in zip(corpora, names, strict=True):
         own, shade = rows[rows["corpus"] == corpus], colour(corpus, among)
         marker = _MARKERS[among.index(corpus)]
         style = {"color": shade, "marker": marker, "markevery": 1 + len(own) // 15, "ms": 4.5}
-        axes.plot(own[x], own[y], linewidth=1, label="\n".join(lines), **style)
+        drawn: list[Artist] = [*axes.plot(own[x], own[y], lw=1, label="\n".join(lines), **style)]
         if "low" in own:
-            axes.vlines(own[x], own["low"], own["high"], color=shade, alpha=0.4, linewidth=2.5)
+            drawn.append(axes.vlines(own[x], own["low"], own["high"], shade, alpha=0.5))
+            # A little to one side, so that no interval hides another.
+            aside = Affine2D().translate(2.4 * (corpora.index(corpus) - (len(corpora) - 1) / 2), 0)
+            setp(drawn, transform=axes.transData + aside)
+    axes.margins(x=0.08)
+    if axes.get_xscale() == "log" and rows[x].max() < 300 * rows[x].min():
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
     axes.figure.legend(loc="lower left", labelspacing=0.4, markerscale=1.4)
     show(axes.figure, caption, f"{labels['ylabel']} against {labels['xlabel']}.", rows, name)
 
