@@ -30,6 +30,8 @@ sphinx:
     html_favicon: book/static/favicon.svg
     # Links are written as JupyterLab follows them. `publish.pages` translates and checks them.
     myst_all_links_external: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     nb_execution_raise_on_error: true
     nb_merge_streams: true
     html_theme_options:
