@@ -4,8 +4,7 @@ import re
 
 from legal_entropy_utils.errors import InputError
 
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-_LETTERS = dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True))
+_LIGATURES = dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True))
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -29,7 +28,9 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 def without_ligatures(text: str) -> str:
     """Plain letters for a typesetter's "ﬁ", which would make a second token of a word."""
-    return _LIGATURE.sub(lambda ligature: _LETTERS[ligature[0]], text)
+    for ligature, letters in _LIGATURES.items():
+        text = text.replace(ligature, letters)
+    return text
 
 
 def _as_utf8(data: bytes) -> str | None:

@@ -39,17 +39,16 @@ def without_furniture(pages: Sequence[str]) -> list[str]:
 
 
 def running_lines(pages: list[Page], small: Collection[str] = ()) -> list[str]:
-    """The pages' lines without furniture, and the footnotes after them. `small` are lines in
-    smaller type than the body."""
+    """The lines without furniture, footnotes last. Those in `small` are set in smaller type."""
     pages = _cleared(pages)
+    if len(pages) == 1 and not small:
+        return pages[0]
     body: list[str] = []
     notes: list[str] = []
     last_note = 0
     for page, following in pairwise([*pages, []]):
         unfinished = bool(notes) and not _ends_sentence(notes[-1])
-        start = len(page)
-        if len(pages) > 1 or small:
-            start = _start_of_notes(page, following, small, last_note, unfinished)
+        start = _start_of_notes(page, following, small, last_note, unfinished)
         text = "\n".join(page[:start]).rstrip()
         for line in page[start:]:
             label = _NOTE_LABEL.match(line := line.strip())
@@ -59,7 +58,11 @@ def running_lines(pages: list[Page], small: Collection[str] = ()) -> list[str]:
                 notes += ["", line[label.end() :]]
             elif line and not _RULE.fullmatch(line):
                 notes.append(line)
-        body += text.split("\n") if text else []
+        lines = text.split("\n") if text else []
+        # Text with a paragraph a line has no margin by which its halves could be rejoined later.
+        if body and _runs_on(text) and len(body[-1] + lines[0]) > _LONGEST_LINE:
+            body[-1] += " " + lines.pop(0)
+        body += lines
     return [*body, "", *notes] if notes else body
 
 
@@ -73,18 +76,21 @@ def _cleared(pages: list[Page]) -> list[Page]:
         edges.append({_pattern(page[i]) for i in outer if len(page[i].strip()) < _LONGEST_LINE})
         if len(pages) > 1:
             inner.update(page[i].strip() for i in places[_EDGE_LINES:-_EDGE_LINES])
-    pages_with = Counter(pattern for edge in edges for pattern in edge)
+    pages_with = Counter(words for edge in edges for words in {words for words, _ in edge})
 
     def is_furniture(line: str, number: int) -> bool:
         if len(line) >= _LONGEST_LINE:
             return False
-        if _PAGE_NUMBER.fullmatch(line) or (_PAGE_OF.search(line) and not _reads_as_text(line)):
+        stamp = _PAGE_OF.search(line) and not _reads_as_text(line)
+        if stamp or _PAGE_NUMBER.fullmatch(line) or _RULE.fullmatch(line):
             return True
-        words, numbers = pattern = _pattern(line)
+        words, numbers = _pattern(line)
         if line in inner:
             return False
         if _reads_as_text(line) and not numbers:
-            return pages_with[pattern] > max(2, len(pages) / 2)
+            return pages_with[words] > max(2, len(pages) / 2)
+        if pages_with[words] > max(2, len(pages) / 4) and not _ends_sentence(line):
+            return True
         # Left and right pages may have different heads. A number stays, or counts the pages.
         return any(
             other == words and all(b - a in (0, step) for a, b in zip(numbers, theirs, strict=True))
@@ -113,6 +119,12 @@ def _reads_as_text(line: str) -> bool:
     words = line.split()
     running = sum(word[0].islower() for word in words)
     return (running > 3 and running > len(words) / 2) or (running > 0 and _ends_sentence(line))
+
+
+def _runs_on(line: str) -> bool:
+    """Whether a line begins in mid-sentence, and not with a list's "b)"."""
+    start = line.lstrip()[:3]
+    return start[:1].islower() and ")" not in start
 
 
 def _ends_sentence(line: str) -> bool:
@@ -144,24 +156,25 @@ def _counted_pages(lines: list[str]) -> list[Page]:
     """Cut at the lines that count upward and either speak of pages or interrupt sentences."""
     series = defaultdict(list)
     for place, line in enumerate(lines):
-        if len(line) < _LONGEST_LINE and _NUMBER.search(line):
-            words, numbers = _pattern(line)
-            series[words].append((place, numbers))
+        if 0 < len(line) < _LONGEST_LINE:
+            series[line.encode(errors="replace").translate(None, b"0123456789 \t")].append(place)
     cuts: set[int] = set()
-    for words, found in series.items():
+    for places in (places for places in series.values() if len(places) > 1):
+        found = [(place, _pattern(lines[place])) for place in places]
         counting = {
             place
-            for (first, ours), (second, theirs) in pairwise(found)
+            for (first, (words, ours)), (second, (others, theirs)) in pairwise(found)
             if second - first > 2
+            and words == others
             and ours != theirs
             and all(b - a in (0, 1, 2) for a, b in zip(ours, theirs, strict=True))
             for place in (first, second)
         }
-        if len(counting) <= len(found) / 2 or _reads_as_text(lines[found[0][0]]):
+        if len(counting) <= len(found) / 2 or _reads_as_text(lines[places[0]]):
             continue
-        after = ["".join(lines[place + 1 : place + 4]).lstrip()[:1] for place in counting]
-        interrupts = len(counting) > 2 and sum(map(str.islower, after)) > len(after) / 3
-        if interrupts or _PAGE_LIKE.search(words):
+        after = [_runs_on("".join(lines[place + 1 : place + 4])) for place in counting]
+        interrupts = len(counting) > 2 and sum(after) > len(after) / 3
+        if interrupts or _PAGE_LIKE.search(found[0][1][0]):
             cuts |= counting
     bounds = [-1, *sorted(cuts), len(lines)]
     return [lines[start + 1 : end] for start, end in pairwise(bounds)]
@@ -191,7 +204,7 @@ def _start_of_notes(
         smaller -= 1
     if unfinished and 0 < smaller < len(page):
         return smaller
-    resumes = bool(following) and following[0].lstrip()[:1].islower()
+    resumes = any(_runs_on(line) for line in following[:1])
     for place in range(1, len(page)):
         line, before = page[place].strip(), page[place - 1].strip()
         if unfinished and _RULE.fullmatch(line):

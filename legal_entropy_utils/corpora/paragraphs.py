@@ -15,15 +15,14 @@ SENTENCE_END = re.compile(r"[.!?:;。！？।॥؟۔።։][\"'”“’‘»«�
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3001-\u9fff\uff01-\uff60]")
 _OPEN_END = re.compile(r"(?:,| [a-z]{1,3})$")
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 25, 200
+_SAMPLED_LINES = 200
 
 
 def to_paragraphs(text: str) -> str:
     """Normalise `text`, and rejoin its lines if they were wrapped at a margin."""
     if "\xad" in text or "\x1b" in text:
         text = _SOFT_BREAK_OR_COLOUR.sub("", text)
-    text = without_ligatures(_INVISIBLE.sub("", text))
-    text = unicodedata.normalize("NFC", text.replace("\r\r\n", "\n"))
-    lines = [" ".join(line.split()) for line in text.splitlines()]
+    lines = list(map(one_line, without_ligatures(text).replace("\r\r\n", "\n").splitlines()))
     filled = [line for line in lines if line]
     margin = _margin(filled)
     if margin is None:
@@ -31,9 +30,11 @@ def to_paragraphs(text: str) -> str:
     return _unwrap(lines, margin)
 
 
-def one_line(name: str) -> str:
-    """A name or id in the same normal form as text."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", name)).split())
+def one_line(text: str) -> str:
+    """A line, name or id in the normal form."""
+    if not text.isprintable() or "  " in text:  # most lines are spared this
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    return unicodedata.normalize("NFC", text).strip()
 
 
 def has_letters(text: str) -> bool:
@@ -52,7 +53,8 @@ def _margin(lines: list[str]) -> int | None:
     margin = lengths[len(lengths) * 19 // 20]
     if not _NARROWEST_MARGIN <= margin <= _WIDEST_MARGIN:
         return None
-    full = [pair for pair in pairwise(lines) if _is_full(*pair, margin)]
+    pairs = list(pairwise(lines))[:: 1 + len(lines) // _SAMPLED_LINES]
+    full = [pair for pair in pairs if _is_full(*pair, margin)]
     running = [pair for pair in full if not SENTENCE_END.search(pair[0][-6:])]
     # Capitals and scripts without case hide where a line runs on, but headings have no full stop.
     has_sentences = any(SENTENCE_END.search(line[-6:]) for line in lines)
@@ -63,7 +65,7 @@ def _margin(lines: list[str]) -> int | None:
         for line, following in running
     )
     wrapped = (
-        sum(len(line) for line, _ in full) >= 0.5 * (sum(lengths) - len(lines[-1]))
+        sum(len(line) for line, _ in full) >= 0.5 * sum(len(line) for line, _ in pairs)
         and len(running) >= 0.4 * len(full)
         and running_on >= max(1, 0.2 * len(running))
     )
@@ -72,6 +74,8 @@ def _margin(lines: list[str]) -> int | None:
 
 def _is_full(line: str, following: str, margin: int, slack: float = 0.85) -> bool:
     """Whether the next word would not have fitted, with slack for indents and uneven type."""
+    if len(line) > slack * margin:
+        return True
     word = 1 if _UNSPACED.match(following) else len(following.partition(" ")[0])
     return len(line) + 1 + word > slack * margin
 
@@ -80,11 +84,12 @@ def _unwrap(lines: list[str], margin: int) -> str:
     filled = [(number, line) for number, line in enumerate(lines) if line]
     steps = [b - a for (a, _), (b, _) in pairwise(filled)]
     # A gap is wider than those around it: double-spaced text may have single-spaced parts.
-    gaps = [step > min(steps[max(i - 1, 0) : i + 2]) for i, step in enumerate(steps)]
+    around = zip(steps, steps[:1] + steps, steps[1:] + steps[-1:], strict=False)
+    gaps = [step > before or step > after for step, before, after in around]
     has_blank_lines = sum(gaps) > len(steps) / 50
     pieces = [filled[0][1]]
     for ((_, line), (_, following)), gap in zip(pairwise(filled), gaps, strict=True):
-        ended = SENTENCE_END.search(line[-6:])
+        ended = not line[-1].isalpha() and SENTENCE_END.search(line[-6:])
         if gap:  # a page break, if the sentence goes on
             joined = not ended and _is_full(line, following, margin) and len(line) < 1.5 * margin
         elif ended and not has_blank_lines and not following[0].islower():

@@ -64,3 +64,24 @@ def test_invisible_characters_go():
 def test_no_letter_or_digit_is_lost(words, width):
     text = textwrap.fill(" ".join(words), width)
     assert list(filter(str.isalnum, to_paragraphs(text))) == list(filter(str.isalnum, text))
+
+
+@pytest.mark.parametrize(
+    "paragraph",
+    [
+        PARAGRAPHS[1].upper(),
+        "קבע בית המשפט כי השוכר לא קיבל הודעה על הדיון ולכן פסק הדין בטל. " * 5 + "סוף.",
+        "किरायेदार को सुनवाई की सूचना नहीं मिली थी और इसलिए निर्णय रद्द होगा। " * 5 + "समाप्त।",
+        "法院认为承租人没有收到开庭通知，因此原判决应当撤销。" * 9,
+    ],
+    ids=["capitals", "Hebrew", "Hindi", "Chinese"],
+)
+def test_lines_are_rejoined_without_the_help_of_case(paragraph):
+    wrapped = textwrap.fill(paragraph, 50)
+    assert to_paragraphs(f"{wrapped}\n\n{wrapped}") == f"{paragraph}\n{paragraph}"
+
+
+def test_double_spacing_beside_a_single_spaced_quotation():
+    body = "The Board of Trade wrote to the Mayor of Leeds and to the Duke of York in March. " * 6
+    double, single = textwrap.fill(body, 60).replace("\n", "\n\n"), textwrap.fill(PARAGRAPHS[2], 60)
+    assert to_paragraphs(f"{double}\n\n{single}") == f"{body.strip()}\n{PARAGRAPHS[2]}"

@@ -2,12 +2,15 @@ import datetime
 import gzip
 import io
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import pytest
 from matplotlib.figure import Figure
 
 from legal_entropy_utils.corpora import archives
+from legal_entropy_utils.corpora.content import file_digest, size_in_bytes
 from legal_entropy_utils.corpora.document import Document, Ledger
 from legal_entropy_utils.corpora.user_input import check_readable, corpus_name, read_documents
 from legal_entropy_utils.errors import InputError
@@ -177,3 +180,48 @@ def test_corpus_names(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "v1.2")
     assert corpus_name(".") == corpus_name("../v1.2/") == corpus_name("v1.2.TAR.gz") == "v1.2"
     assert corpus_name("court-b.csv.gz") == corpus_name("a/court-b.tgz") == "court-b"
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"about.txt": TEXT, "a.doc": TEXT, "b.doc": TEXT}, r"file type \(2\).*save them as docx"),
+        ({"about.txt": TEXT, "cases.rds": TEXT * 99}, "cases.rds.*save them as xlsx or csv"),
+        ({"about.txt": TEXT, "a.pdf": pdf(""), "b.pdf": pdf("")}, "PDF without text.*OCR"),
+        ({"about.txt": TEXT, "t.csv": "wording\n" + f"{FIRST}\n" * 200}, "--text-column"),
+        ({"bagit.txt": TEXT, "manifest-md5.txt": TEXT, "data/a.7z": "x"}, "save them as zip"),
+    ],
+)
+def test_an_input_that_is_mostly_unread_is_refused(tmp_path, files, message):
+    with pytest.raises(InputError, match=message):
+        list(read_documents(write(tmp_path, {"a.zip": zipped(files)}) / "a.zip", ledger=Ledger()))
+
+
+def test_scans_and_pictures_beside_their_text_are_not_unread_documents(tmp_path):
+    files = {"a.txt": TEXT, "scans/a.pdf": pdf(""), "meta/a.json": '{"n": 1}', "a.doc": TEXT}
+    write(tmp_path, files | {"logo.png": TEXT * 99, "site.css": TEXT})
+    assert [d.id for d in read_documents(tmp_path, ledger=Ledger())] == ["a.txt"]
+
+
+def test_an_archive_of_tables_is_read_as_each_would_be_alone(tmp_path):
+    rows = gzip.compress(f"wording\n{FIRST * 5}\n".encode())
+    write(tmp_path, {"a.zip": zipped({"bagit.txt": TEXT, "data/t.csv.gz": rows})})
+    assert [d.text for d in read_documents(tmp_path / "a.zip", ledger=Ledger())] == [FIRST * 5]
+
+
+def test_a_link_to_a_folder_is_followed_once(tmp_path):
+    write(tmp_path, {"court/a.txt": TEXT, "elsewhere/b.txt": TEXT})
+    (tmp_path / "court/loop").symlink_to(tmp_path / "court")
+    (tmp_path / "court/more").symlink_to(tmp_path / "elsewhere")
+    assert [d.id for d in read_documents(tmp_path / "court")] == ["a.txt", "more/b.txt"]
+    assert size_in_bytes(tmp_path / "court") == 2 * len(TEXT.encode())
+    before = file_digest(tmp_path / "court")
+    write(tmp_path, {"elsewhere/b.txt": FIRST})
+    assert file_digest(tmp_path / "court") != before
+
+
+def test_no_formats_library_is_imported_before_it_is_needed():
+    code = "import sys, legal_entropy_utils.corpora.user_input; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    heavy = {"chardet", "markdown_it", "pandas", "pyarrow", "pypdfium2", "python_calamine"}
+    assert not heavy & set(loaded.decode().split())

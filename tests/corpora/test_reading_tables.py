@@ -9,6 +9,7 @@ import unicodedata
 
 import openpyxl
 import pandas as pd
+import pyarrow
 import pytest
 import zstandard
 
@@ -243,3 +244,54 @@ def test_cells_in_a_known_layout_are_cleaned(tmp_path):
     assert printed.text == bgh.text == reasons
     assert printed.date == datetime.date(2019, 12, 31)
     assert other.text.startswith("Tenor")
+
+
+LONG = " ".join([PROSE] * 5)
+OTHER = "Nothing in this record shows that any tenant ever received a notice from her landlord."
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "texts"),
+    [
+        ([["content", "wording"], ["Appeal from a county court", LONG]], {}, [LONG]),
+        ([["text", "html"], [PROSE, f"<p>{PROSE}</p>"], ["", f"<p>{OTHER}</p>"]], {}, None),
+        ([["text", "scanned"], [PROSE, ""], ["", OTHER]], {}, None),
+        ([["text", "body"], [PROSE, ""], ["", OTHER]], {"text_column": "text"}, None),
+        ([["en", "de"], [PROSE, ""], ["", OTHER]], {"text_column": "en"}, [PROSE]),
+        ([["text", "summary"], [PROSE, OTHER], ["", OTHER]], {}, [PROSE]),
+        ([["Gründe", "Tenor"], [OTHER, PROSE], [OTHER, ""]], {}, [f"{PROSE}\n{OTHER}", OTHER]),
+        ([["content", "raw"], [PROSE, f"<!DOCTYPE html><p>{LONG}"]], {}, [PROSE]),
+    ],
+)
+def test_the_text_is_found_wherever_a_row_has_it(table, rows, options, texts):
+    documents = read_documents(table(rows), **options, ledger=Ledger())
+    assert [document.text for document in documents] == (texts or [PROSE, OTHER])
+
+
+def test_a_usual_name_does_not_beat_far_more_text(table):
+    with pytest.raises(InputError, match=r"'content', 'wording'.*--text-column"):
+        check_readable(table([["content", "wording"], [OTHER, LONG]]))
+
+
+def test_prose_that_is_left_out_is_named(table):
+    ledger = Ledger()
+    list(read_documents(table([["text", "dissent"], [PROSE, OTHER]]), ledger=ledger))
+    assert ledger.notes == ["The prose in 'dissent' was not measured."]
+
+
+@pytest.mark.parametrize("name", ["t.feather", "t.arrow", "t.dta"])
+def test_arrow_and_stata(tmp_path, name):
+    path = tmp_path / name
+    if name == "t.feather":
+        FRAME.to_feather(path)
+    elif name == "t.dta":
+        FRAME.to_stata(path, version=118, write_index=False)
+    else:
+        arrow = pyarrow.Table.from_pandas(FRAME)
+        with pyarrow.ipc.new_stream(path, arrow.schema) as stream:
+            stream.write(arrow)
+    assert list(read_documents(path)) == EXPECTED
+    for size in (0, 3, 200):
+        (tmp_path / f"cut-{name}").write_bytes(path.read_bytes()[:size])
+        with pytest.raises(InputError, match="damaged"):
+            check_readable(tmp_path / f"cut-{name}")
