@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Collection
+from itertools import chain, compress, count, pairwise
 
 from legal_entropy_utils.corpora.paragraphs import SENTENCE_END
 
@@ -26,16 +26,8 @@ def without_page_marks(text: str) -> str:
     """Plain text without furniture. Its pages end at form feeds, or at lines that count them."""
     if "*" in text:
         text = _without_page_labels(text)
-    if "\f" in text.strip():
-        pages = [page.split("\n") for page in text.split("\f")]
-    else:
-        pages = _counted_pages(text.split("\n"))
-    return "\n".join(running_lines(pages))
-
-
-def without_furniture(pages: Sequence[str]) -> list[str]:
-    """The pages without their line numbers, and without what repeats at their edges."""
-    return ["\n".join(page) for page in _cleared([page.split("\n") for page in pages])]
+    pages = without_line_numbers([page.split("\n") for page in text.strip().split("\f")])
+    return "\n".join(running_lines(pages if len(pages) > 1 else _counted_pages(pages[0])))
 
 
 def running_lines(pages: list[Page], small: Collection[str] = ()) -> list[str]:
@@ -67,8 +59,7 @@ def running_lines(pages: list[Page], small: Collection[str] = ()) -> list[str]:
 
 
 def _cleared(pages: list[Page]) -> list[Page]:
-    pages = _without_line_numbers(pages)
-    filled = [[i for i, line in enumerate(page) if line.strip()] for page in pages]
+    filled = [list(compress(count(), map(str.strip, page))) for page in pages]
     edges = []
     inner: set[str] = set()
     for page, places in zip(pages, filled, strict=True):
@@ -131,25 +122,26 @@ def _ends_sentence(line: str) -> bool:
     return bool(SENTENCE_END.search(line.rstrip().rstrip("0123456789")[-6:]))
 
 
-def _without_line_numbers(pages: list[Page]) -> list[Page]:
+def without_line_numbers(pages: list[Page]) -> list[Page]:
     """Take off numbers that count the lines, one by one or in fives, if they cover the text."""
-    lines = [(page, i) for page in pages for i, line in enumerate(page) if line.strip()]
-    found = [(n, m) for n, (page, i) in enumerate(lines) if (m := _LINE_NUMBER.match(page[i]))]
-    counting: dict[int, re.Match[str]] = {}
+    lines = list(filter(str.strip, chain(*pages)))
+    found = [(place, m) for place, m in enumerate(map(_LINE_NUMBER.match, lines)) if m]
+    counting: dict[int, int] = {}
     covered = 0
     for (place, number), (following, next_number) in pairwise(found):
         step = int(next_number[1]) - int(number[1])
         if step == 1 or (step == 5 and 3 <= following - place <= 5):
-            counting |= {place: number, following: next_number}
+            counting |= {place: number.end(), following: next_number.end()}
             covered += step
+        elif place in counting and step < 0 and next_number[1] in ("1", "5"):
+            counting[following] = next_number.end()  # a new page
     if len(counting) < 4 or covered < len(lines) / 3:
         return pages
-    for place, number in counting.items():
-        page, i = lines[place]
-        page[i] = page[i][number.end() :] or "\0"
     # Among numbered lines an empty one ends a paragraph; a column of bare numbers says nothing.
-    bare = sum(page.count("\0") for page in pages) > len(counting) / 2
-    return [[x.strip("\0") for x in page if x != "\0" or not bare] for page in pages]
+    bare = sum(end == len(lines[place]) for place, end in counting.items()) > len(counting) / 2
+    ends = (counting.get(place, 0) for place in range(len(lines)))
+    cut = [[(line, next(ends) if line.strip() else 0) for line in page] for page in pages]
+    return [[x[end:] for x, end in page if not (bare and 0 < end == len(x))] for page in cut]
 
 
 def _counted_pages(lines: list[str]) -> list[Page]:

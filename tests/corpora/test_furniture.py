@@ -11,13 +11,13 @@ from legal_entropy_utils.errors import InputError
 WORDS = "the tenant landlord notice was given before any hearing and court found that rent".split()  # noqa: SIM905
 _random = random.Random(0)
 # One synthetic paragraph in which no two lines are alike.
-TEXT = " ".join(" ".join(_random.choices(WORDS, k=19)).capitalize() + "." for _ in range(24))
+TEXT = " ".join(" ".join(_random.choices(WORDS, k=19)).capitalize() + "." for _ in range(44))
 LINES = textwrap.wrap(TEXT, 66)
 PAGES = [LINES[start : start + 12] for start in range(0, len(LINES), 12)]
 NOTE = "The lease was signed in another year, which no party takes to matter here."
 
 PRINTINGS = {
-    "stamp": lambda n, page: [f"Case 2:21-cv-7 Doc. 9 Page {n} of 4 PageID #: {70 + n}", *page],
+    "stamp": lambda n, page: [f"Case 2:21-cv-7 Doc. 9 Page {n} of 7 PageID #: {70 + n}", *page],
     "foot": lambda n, page: [*page, f"- {n} -", "Not for publication"],
     "facing heads": lambda n, page: [f"{n} AMES v. BELL" if n % 2 else f"Opinion {n}", *page],
     "sentence": lambda n, page: [*page, f"Seite {n}", "This copy is not the official version."],
@@ -31,7 +31,9 @@ def pdf(pages):
     """A page a list of lines. A line in a tuple is set in smaller type."""
     objects = ["<</Type/Catalog/Pages 2 0 R>>", ""]
     for page in pages:
-        shown = (f"/F 9 Tf ({x[0]}) '" if isinstance(x, tuple) else f"/F 12 Tf ({x}) '" for x in page)
+        shown = (
+            f"/F 9 Tf ({x[0]}) '" if isinstance(x, tuple) else f"/F 12 Tf ({x}) '" for x in page
+        )
         content = f"BT 14 TL 50 750 Td {' '.join(shown)} ET"
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents {len(objects) + 2} 0 R"
@@ -101,8 +103,8 @@ def test_a_footnote_comes_after_the_body(read_pdf):
 
 
 def test_a_citation_at_the_start_of_a_line_is_no_footnote(read_pdf):
-    pages = [["Das gilt nach Absatz 2 Satz", "1 Nr. 3 auch hier."], ["b) Anders liegt es dort."]]
-    assert read_pdf(pages).split() == " ".join(pages[0] + pages[1]).split()
+    pages = [["Das gilt nach Absatz 2 Satz", "1 Nr. 3 auch hier."], [r"b\) Anders liegt es dort."]]
+    assert read_pdf(pages).split() == " ".join(pages[0] + pages[1]).replace("\\", "").split()
 
 
 @pytest.mark.parametrize(

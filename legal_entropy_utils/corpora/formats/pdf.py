@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from legal_entropy_utils.corpora.decoding import without_ligatures
 from legal_entropy_utils.corpora.document import Unreadable
-from legal_entropy_utils.corpora.furniture import running_lines
+from legal_entropy_utils.corpora.furniture import running_lines, without_line_numbers
 from legal_entropy_utils.corpora.hyphens import LINE_END_HYPHEN, mend_hyphenation
 from legal_entropy_utils.corpora.paragraphs import has_letters, one_line
 
@@ -39,7 +39,7 @@ def pdf_pages(data: bytes) -> list[str]:
 def pdf_text(data: bytes, pages: list[str]) -> str:
     """The running text of any court's PDF, given its `pdf_pages`, with the footnotes after it."""
     printed = [page.replace(LINE_END_HYPHEN, f"{LINE_END_HYPHEN}\n").split("\n") for page in pages]
-    lines = running_lines(printed, _small_type(data))
+    lines = running_lines(without_line_numbers(printed), _small_type(data))
     _require_text(lines)  # a scan may have stamps
     return "\n".join(map(one_line, paragraphs_from_lines(lines)))
 
