@@ -22,3 +22,6 @@ from .robustness.variants import adjusted_gap_under as adjusted_gap_under
 from .robustness.variants import gap_change as gap_change
 from .robustness.variants import gap_under as gap_under
 from .robustness.variants import treated as treated
+from .two_courts.settings import TOKEN_KINDS as TOKEN_KINDS
+from .two_courts.tables import fold_gap as fold_gap
+from .two_courts.tables import folds_without as folds_without

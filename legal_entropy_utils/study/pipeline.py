@@ -72,6 +72,10 @@ def book_jobs(
         from legal_entropy_utils.experiments.robustness.plan import robustness_jobs
 
         jobs += robustness_jobs(planner, study.robustness)
+    if study.two_courts:
+        from legal_entropy_utils.experiments.two_courts.plan import two_courts_jobs
+
+        jobs += two_courts_jobs(planner, study.two_courts)
     if study.course:
         from legal_entropy_utils.experiments.course.plan import course_jobs
 

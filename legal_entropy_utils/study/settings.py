@@ -19,6 +19,7 @@ from legal_entropy_utils.experiments.course.settings import CourseSettings
 from legal_entropy_utils.experiments.equal_size.settings import Method
 from legal_entropy_utils.experiments.language_models.settings import LanguageModelSettings
 from legal_entropy_utils.experiments.robustness.settings import RobustnessSettings
+from legal_entropy_utils.experiments.two_courts.settings import TwoCourtsSettings
 from legal_entropy_utils.locations import STUDIES
 from legal_entropy_utils.sampling.origins import CorpusSettings
 from legal_entropy_utils.text.language import language_code
@@ -32,6 +33,7 @@ class Study(Method, frozen=True):
     sources: dict[str, Source] = Field(default_factory=dict)
     corpora: dict[str, CorpusSettings] = Field(min_length=1)
     robustness: RobustnessSettings | None = None
+    two_courts: TwoCourtsSettings | None = None
     course: CourseSettings | None = None
     language_models: LanguageModelSettings | None = None
 
@@ -47,7 +49,8 @@ class Study(Method, frozen=True):
             if name is not None and name not in self.sources:
                 raise ValueError(f"there is no [sources.{name}]")
         courts = self.robustness.courts if self.robustness else ()
-        for name in [*courts, *(corpus.parallel_to for corpus in corpora)]:
+        own = (*self.two_courts.corpora, self.two_courts.by_period) if self.two_courts else ()
+        for name in [*courts, *own, *(corpus.parallel_to for corpus in corpora)]:
             if name is not None and (name not in self.corpora or self.corpora[name].group_by):
                 raise ValueError(f"there is no single corpus named {name!r}")
         return self

@@ -1,0 +1,125 @@
+"""The held-out experiment on the two courts, on synthetic text whose answers are known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import synthetic
+from scipy import stats
+
+from legal_entropy_utils.analysis import level, select
+from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.experiments import TOKEN_KINDS, fold_gap, folds_without
+from legal_entropy_utils.experiments.two_courts.jobs import cited, ppmd_bits
+from legal_entropy_utils.study.pipeline import run_study
+from legal_entropy_utils.study.results import load_results
+from legal_entropy_utils.study.settings import load_study
+
+FORMULA = "The appeal against that judgment is hereby dismissed with costs to the appellant."
+STUDY = """
+measures = ["gzip_ratio"]
+[corpora.plain]
+path = "plain.csv"
+language = "en"
+[corpora.stock]
+path = "stock.csv"
+language = "en"
+[two_courts]
+corpora = ["plain", "stock"]
+sizes = [2000, 30000, 900000]
+test_words = 2000
+by_period = "plain"
+periods = [2000, 2001, 2002]
+period_words = 2000
+"""
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    """One source twice. A fifth of `stock` is a formula, and `plain` gets simpler in 2001."""
+    folder = tmp_path_factory.mktemp("two-courts")
+    early, late = synthetic.documents(120, 0, 12), synthetic.documents(120, 1, 3)
+    dates = ["2000-06-01"] * 120 + ["2001-06-01"] * 120
+    stock = [text.replace(". ", f". {FORMULA} ", 10) for text in early + late]
+    for name, texts in {"plain": early + late, "stock": stock}.items():
+        pd.DataFrame({"text": texts, "date": dates}).to_csv(folder / f"{name}.csv", index=False)
+    (folder / "study.toml").write_text(STUDY.replace(", 900000", ""))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LEGAL_ENTROPY_CACHE", str(folder / "cache"))
+        return run_study(load_study(folder / "study.toml"), folder / "out", workers=1)
+
+
+def test_both_models_learn_from_more_text_on_the_same_test(results):
+    curves = results.table("learning_curves")
+    assert (curves.groupby(["corpus", "fold"])["characters"].nunique() == 1).all()
+    for column in ["bits", "ppmd_bits"]:
+        means = curves.groupby(["words", "corpus"])[column].mean()
+        assert (means[30000] < means[2000]).all()
+
+
+def test_the_kinds_of_token_add_up_to_the_whole(results):
+    kinds = results.table("token_kinds").groupby(["corpus", "fold"])[["bits", "characters"]].sum()
+    whole = select(results.table("learning_curves"), unit="block", words=30000)
+    assert kinds.to_numpy() == pytest.approx(whole[list(kinds)].to_numpy(), rel=1e-6)
+    assert folds_without(results)["bits"].to_numpy() == pytest.approx(whole["bits"], rel=1e-6)
+
+
+def test_a_planted_formula_is_the_whole_gap(results):
+    whole = fold_gap(results, folds_without(results), "plain", "stock").difference
+    rest = fold_gap(results, folds_without(results, ["repeated"]), "plain", "stock").difference
+    assert whole > 0.1
+    assert abs(rest) < whole / 3
+
+
+def test_no_token_of_the_synthetic_text_is_a_citation_and_its_article_is_a_function_word(results):
+    tokens = select(results.table("token_kinds"), corpus="plain")
+    shares = tokens[list(TOKEN_KINDS)].mul(tokens["characters"], axis=0).sum()
+    assert shares["citation"] == 0
+    # " The", twelve words of four letters with their spaces, and a full stop.
+    assert shares["function"] / tokens["characters"].sum() == pytest.approx(4 / 65, abs=0.005)
+
+
+def test_each_period_is_measured_on_its_own_documents(results):
+    early, late = (level(rows) for _, rows in results.table("period_bits").groupby("period"))
+    assert (early - late).estimate().low > 0
+
+
+def test_a_corpus_that_the_study_lacks_is_named(tmp_path):
+    (tmp_path / "study.toml").write_text(STUDY.replace('by_period = "plain"', 'by_period = "x"'))
+    with pytest.raises(InputError, match="no single corpus named 'x'"):
+        load_study(tmp_path / "study.toml")
+
+
+def test_the_adjustment_takes_off_what_the_languages_differ_by():
+    rates = {"scotus": 9, "bgh-criminal": 5, "europarl-en": 4, "europarl-de": 3}
+    scatter = np.array([-0.2, -0.1, 0, 0.1, 0.2])
+    sizes = {"characters": 1, "test_words": 1, "pool_words": 1e12}
+    folds = pd.concat(
+        pd.DataFrame({"corpus": name, "bits": rate + scatter, **sizes})
+        for name, rate in rates.items()
+    )
+    raw = fold_gap(load_results(), folds, "scotus", "bgh-criminal")
+    welch = stats.ttest_ind(9 + scatter, 5 + scatter, equal_var=False).confidence_interval()
+    assert raw.difference == pytest.approx(4)
+    assert raw.low <= welch.low + 1e-9
+    adjusted = fold_gap(load_results(), folds, "scotus", "bgh-criminal", adjusted=True)
+    assert adjusted.difference == pytest.approx(3)
+    assert adjusted.high - adjusted.low > raw.high - raw.low
+
+
+def test_ppmd_needs_about_the_entropy_of_random_letters_and_little_for_a_repeat():
+    train, test = map("".join, np.random.default_rng(0).choice(list("abcd"), (2, 40_000)))
+    assert 2 < ppmd_bits(train, test) / len(test) < 2.4
+    assert ppmd_bits(FORMULA * 20, FORMULA * 20) < 100
+
+
+@pytest.mark.parametrize(
+    ("language", "before", "citation", "after"),
+    [
+        ("en", "We so held in", " Smith v. Jones, 282 U. S. 410", ", and we follow it."),
+        ("de", "Das ist anerkannt", " (vgl. BGHSt 30, 177) ", "und gilt auch hier."),
+        ("en", "Nothing is cited here.", "", ""),
+    ],
+)
+def test_citations_are_found_where_they_stand(language, before, citation, after):
+    expected = [False] * len(before) + [True] * len(citation) + [False] * len(after)
+    assert cited(before + citation + after, language).tolist() == expected
