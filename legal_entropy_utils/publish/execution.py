@@ -10,7 +10,8 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.locations import RESULTS_VARIABLE, ROOT
+from legal_entropy_utils.locations import RESULTS_VARIABLE
+from legal_entropy_utils.publish.outputs import plain
 from legal_entropy_utils.runner.workers import Call, Workers
 from legal_entropy_utils.study.results import Results
 
@@ -30,17 +31,11 @@ class _OwnKernel(AsyncKernelManager):
             self.transport, self.ip = "ipc", f"{self._sockets.name}/kernel"
 
 
-def notebook_call(source: Path, target: Path, results: Results, **parameters: str) -> Call:
-    """The call that executes `source` on these results, in the folder of `target`."""
-    arguments = {"source": source, "target": target.resolve(), "folder": results.folder.resolve()}
-    return _execute, {**arguments, "parameters": parameters, "title": None}
-
-
-def corpus_call(corpus: str, title: str, target: Path, results: Results, **parameters: str) -> Call:
-    """The call that makes one corpus's page from `corpus.ipynb`, under a Markdown title."""
-    source = ROOT / "notebooks" / "corpus.ipynb"
-    function, arguments = notebook_call(source, target, results, corpus=corpus, **parameters)
-    return function, {**arguments, "title": title}
+def notebook_call(source: Path, target: Path, results: Results, corpus: str = "") -> Call:
+    """The call that executes `source` on these results, and for a `corpus` under its title."""
+    # A worker's working folder need not be this one.
+    paths = {"source": source.resolve(), "target": target.resolve()}
+    return _execute, {**paths, "results": Results(results.folder.resolve()), "corpus": corpus}
 
 
 def execute_all(calls: Sequence[Call], workers: int) -> None:
@@ -48,21 +43,18 @@ def execute_all(calls: Sequence[Call], workers: int) -> None:
     list(Workers(workers).run("Running notebooks", calls, [_SECONDS_EACH] * len(calls)))
 
 
-def _execute(
-    source: Path, target: Path, folder: Path, parameters: dict[str, str], title: str | None
-) -> None:
+def _execute(source: Path, target: Path, results: Results, corpus: str) -> None:
     # Only here, in the workers: loading the notebook schema takes more than a second.
     import nbformat
     import papermill
 
-    environment = {RESULTS_VARIABLE: str(folder), "OMP_NUM_THREADS": "1"}
     before = dict(os.environ)
-    os.environ.update(environment)
+    os.environ.update({RESULTS_VARIABLE: str(results.folder), "OMP_NUM_THREADS": "1"})
     try:
         notebook = papermill.execute_notebook(
             nbformat.read(source, as_version=4),
             None,
-            parameters,
+            {"corpus": corpus} if corpus else {},
             kernel_name="python3",
             kernel_manager_class=_OwnKernel,
             # A kernel that is being shut down logs the interrupt as an error.
@@ -75,9 +67,9 @@ def _execute(
     finally:
         os.environ.clear()
         os.environ.update(before)
-    if title:
+    if corpus:
         _, _, rest = notebook.cells[0].source.partition("\n")
-        notebook.cells[0].source = f"# {title}\n{rest}"
+        notebook.cells[0].source = f"# {plain(results.label(corpus))}\n{rest}"
     for cell in notebook.cells:
         if "injected-parameters" in cell.metadata.tags:
             cell.metadata.tags.append("remove-cell")

@@ -10,8 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from wordcloud import WordCloud
 
-from legal_entropy_utils.catalogue import MEASURES
-from legal_entropy_utils.study.results import Results, load_results
+from legal_entropy_utils.study.results import load_results
 
 # Okabe and Ito's colours, which stay apart under colour blindness.
 PALETTE = ["#0072B2", "#D55E00", "#CC79A7", "#009E73", "#E69F00", "#56B4E9", "#000000"]
@@ -71,17 +70,6 @@ def legend_below(figure: Figure, columns: int = 3) -> None:
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
-
-
-def plot_ecdfs(
-    axes: Axes, results: Results, measure: str, corpora: Sequence[str] | None = None
-) -> None:
-    """The share of each corpus's vocabulary at or under each entropy."""
-    for corpus in corpora or results.corpora:
-        values = results.tokens(corpus)[measure]
-        label = literal(results.label(corpus))
-        axes.ecdf(values, color=colour(corpus, results.corpora), label=label)
-    axes.set(xlabel=MEASURES[measure].axis, ylabel="Share of the vocabulary")
 
 
 def plot_intervals(

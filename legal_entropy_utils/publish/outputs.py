@@ -90,9 +90,7 @@ def plain(text: object) -> str:
     return re.sub(markup, lambda sign: f"&#{ord(sign[0])};", " ".join(str(text).split()))
 
 
-def show(
-    figure: Figure, caption: str, alt: str, data: pd.DataFrame | None = None, name: str = ""
-) -> None:
+def show(figure: Figure, caption: str, alt: str, data: pd.DataFrame, name: str = "") -> None:
     """Show a figure with a caption that states the finding, its alt text and the data it plots.
 
     On the site, `name` is the figure's anchor and the name of its files. Where `svg.fonttype` is
@@ -119,7 +117,7 @@ def show(
         f'<img src="data:{kind};base64,{image}" alt="{html.escape(alt)}">'
         f'<figcaption class="finding">{html.escape(caption)}</figcaption></figure>'
     )
-    files = {"svg": drawing.getvalue(), "csv": "" if data is None else _csv(data)}
+    files = {"svg": drawing.getvalue(), "csv": _csv(data)}
     shown = {"text/html": markup, kind: files["svg"] if as_text else image, "text/plain": caption}
     emit(shown, kind="figure", name=name, caption=caption, alt=alt, **files)
 

@@ -12,8 +12,7 @@ from joblib import cpu_count
 
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import PUBLISHED_RESULTS, RESULTS_VARIABLE, ROOT
-from legal_entropy_utils.publish.execution import corpus_call, execute_all, notebook_call
-from legal_entropy_utils.publish.outputs import plain
+from legal_entropy_utils.publish.execution import execute_all, notebook_call
 from legal_entropy_utils.runner.output import check_replaceable, replacing
 from legal_entropy_utils.runner.workers import Call
 from legal_entropy_utils.study.results import Results, folder_name
@@ -79,9 +78,6 @@ def corpus_pages(root: Path, results: Results) -> list[Call]:
     """The calls that make a page for each corpus."""
     folder = root / "notebooks" / "corpora"
     folder.mkdir(exist_ok=True)
-    return [
-        corpus_call(
-            name, plain(results.label(name)), folder / f"{folder_name(name)}.ipynb", results
-        )
-        for name in results.corpora
-    ]
+    source = ROOT / "notebooks" / "corpus.ipynb"
+    pages = {name: folder / f"{folder_name(name)}.ipynb" for name in results.corpora}
+    return [notebook_call(source, page, results, name) for name, page in pages.items()]

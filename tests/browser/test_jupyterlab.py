@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 import re
 import shutil
 import subprocess
@@ -93,12 +94,10 @@ def run_all(lab):
     lab.wait_for_function(
         "jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.status === 'idle'"
     )
-    lab.get_by_role("menuitem", name="Run", exact=True).click()
-    lab.get_by_role("menuitem", name="Run All Cells", exact=True).click()
-    lab.wait_for_function(
+    lab.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+    assert lab.evaluate(
         """() => [...jupyterapp.shell.currentWidget.model.cells]
-            .every(cell => cell.type !== "code" || cell.executionCount)""",
-        timeout=180_000,
+            .every(cell => cell.type !== "code" || cell.executionCount)"""
     )
 
 
@@ -162,6 +161,9 @@ def test_a_link_opens_its_page_at_its_anchor(lab, open_notebook, kind):
     )
     path, anchor = link.split("#")
     name = path.rpartition("/")[2]
+    if "equation" in kind:
+        # In a notebook that it has yet to draw, JupyterLab finds only headings.
+        open_notebook(posixpath.normpath(posixpath.join(file, "..", path)))
     open_notebook(file).locator(f"a[href*='{name}'][href$='#{anchor}']").first.click()
     expect(lab.locator("#jp-main-dock-panel .lm-mod-current")).to_have_text(name)
     # An anchor has no size, so look for what holds it.
