@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from legal_entropy_utils.experiments.held_out.jobs import measure_documents, measure_folds
 from legal_entropy_utils.experiments.held_out.scoring import Scorer
 from legal_entropy_utils.experiments.held_out.settings import FEWEST_WORDS, SIZES, HeldOutSettings
@@ -10,12 +12,18 @@ from legal_entropy_utils.sampling.folds import capacity, stretch_folds
 from legal_entropy_utils.sampling.prepared import Corpus
 
 
+def largest_size(bounds: np.ndarray, limit: int = SIZES[-1]) -> int:
+    """The most training words that documents with these bounds allow; 0 means no verdict."""
+    most = min(capacity(stretch_folds(bounds)), limit) if bounds[-1] >= FEWEST_WORDS else 0
+    return max((size for size in SIZES if size <= most), default=0)
+
+
 def lack(corpus: Corpus) -> str | None:
     """What keeps this corpus from having a verdict, if anything does."""
-    words = len(Scorer.of(corpus).pieces.words)
-    if words < FEWEST_WORDS:
-        return f"it has {words:,} words, and a verdict needs {FEWEST_WORDS:,}"
-    if _capacity(corpus) < SIZES[0]:
+    bounds = Scorer.of(corpus).pieces.word_bounds
+    if bounds[-1] < FEWEST_WORDS:
+        return f"it has {bounds[-1]:,} words, and a verdict needs {FEWEST_WORDS:,}"
+    if not largest_size(bounds):
         return f"it has too few documents to leave {SIZES[0]:,} words of others to learn from"
     return None
 
@@ -25,7 +33,7 @@ def held_out_jobs(
 ) -> Iterator[Job]:
     """Each corpus at every size at which it meets another, and all documents at one size."""
     reach = {
-        name: max(size for size in SIZES if size <= min(_capacity(corpus), settings.largest_size))
+        name: largest_size(Scorer.of(corpus).pieces.word_bounds, settings.largest_size)
         for name, corpus in corpora.items()
         if not lack(corpus)
     }
@@ -38,7 +46,3 @@ def held_out_jobs(
     for corpus in corpora.values():
         arguments = {"corpus": corpus, "words": words, "seed": seed, "passages": settings.passages}
         yield Job(measure_documents, arguments, 1e-6 * (min(words, corpus.words) + corpus.words))
-
-
-def _capacity(corpus: Corpus) -> int:
-    return capacity(stretch_folds(Scorer.of(corpus).pieces.word_bounds))
