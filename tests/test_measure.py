@@ -18,12 +18,12 @@ from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.study.pipeline import run_study
 from legal_entropy_utils.study.settings import study_of_paths
 
+PROGRAM = [sys.executable, "-m", "legal_entropy_utils"]
 GERMAN = "Das Gericht hat die Klage abgewiesen, weil der Anspruch nicht mehr besteht."
 
 
 def command(*arguments):
-    program = [sys.executable, "-m", "legal_entropy_utils"]
-    return subprocess.run([*program, *arguments], capture_output=True, text=True)
+    return subprocess.run([*PROGRAM, *arguments], capture_output=True, text=True)
 
 
 def measured(tmp_path, **corpora):
@@ -35,7 +35,10 @@ def notes(results, corpus):
     return " ".join(results.about(corpus)["notes"])
 
 
-def test_a_report_with_hostile_names(tmp_path, private_cache):
+def test_a_report_with_hostile_names_under_a_long_tmpdir(tmp_path, tmp_path_factory, monkeypatch):
+    # Too long for the name of a socket.
+    (temporary := tmp_path_factory.mktemp("tmp") / ("t" * 110)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
     names = ['<img src=x onerror=alert(1)> $\\bad$ "); import os #', "=cmd|../../up", "_tiny"]
     texts = [synthetic.documents(290, seed, branching) for seed, branching in [(0, 2), (1, 60)]]
     rows = [
@@ -71,20 +74,54 @@ def test_a_report_with_hostile_names(tmp_path, private_cache):
         assert not [o for c in cells for o in c.get("outputs", []) if o.output_type == "stream"]
     assert sorted(load_results(out).corpora) == sorted(names)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "report"]
-    assert not list(private_cache.rglob("text.npy"))
+
+
+def test_a_second_run_replaces_the_first_unless_it_was_edited(tmp_path):
+    texts, out = synthetic.write_folder(tmp_path / "a", synthetic.documents(3, 0)), tmp_path / "out"
+    arguments = ["measure", str(texts), "--language", "en", "--out", str(out)]
+    for _ in range(2):
+        assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
+    notebook = nbformat.read(out / "comparison.ipynb", 4)
+    notebook.cells.append(nbformat.v4.new_markdown_cell("My own notes"))
+    nbformat.write(notebook, out / "comparison.ipynb")
+    (texts / "case-0.txt").unlink()
+    with pytest.raises(InputError, match=r"'comparison\.ipynb'\. Nothing was touched"):
+        CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert "My own notes" in (out / "comparison.ipynb").read_text(encoding="utf-8")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "out"]
+
+
+@pytest.mark.parametrize("stage", ["Measuring", "Writing the report"])
+def test_a_killed_run_leaves_no_text_behind(tmp_path, private_cache, monkeypatch, stage):
+    texts = {name: synthetic.documents(70, seed) for seed, name in enumerate("ab")}
+    paths = [synthetic.write_folder(tmp_path / name, own) for name, own in texts.items()]
+    (left := tmp_path / "left").mkdir()
+    monkeypatch.setenv("TMPDIR", str(left))
+    arguments = ["measure", *paths, "--language", "en", "--out", left / "out"]
+    with subprocess.Popen([*PROGRAM, *arguments], stderr=subprocess.PIPE, text=True) as run:
+        assert any(line.startswith(stage) for line in run.stderr)
+        run.kill()
+    files = [path for folder in (left, private_cache) for path in folder.rglob("*")]
+    stored = b"".join(path.read_bytes() for path in files if path.is_file())
+    assert run.returncode and not (left / "out").exists()
+    assert not [text for own in texts.values() for text in own if text[:40].encode() in stored]
+    assert not [path for path in files if path.suffix == ".npy"]
 
 
 def test_one_source_is_not_distinguishable_from_itself_at_thrice_the_size(tmp_path):
     results = measured(tmp_path, a=synthetic.documents(290, 0), b=synthetic.documents(870, 1))
     assert "are not distinguishable" in answer(results)[0]
-    assert "exact local entropy" in answer(results)[0]
+    assert "held-out bits" in answer(results)[0]
 
 
-def test_a_corpus_too_small_to_halve_keeps_its_model_and_is_compared_by_gzip(tmp_path):
+def test_a_corpus_too_small_to_halve_keeps_its_model_and_gets_no_verdict_against_a_tiny_one(
+    tmp_path,
+):
     results = measured(tmp_path, a=synthetic.documents(150, 0), b=synthetic.documents(20, 1))
     assert "has 78,000 words and needs 150,000" in notes(results, "a")
     assert len(results.tokens("a")) > 100
     assert set(results.comparisons["measure"]) == {"gzip_ratio"}
+    assert results.comparisons["distinguishable"].isna().all()
 
 
 def test_shared_documents_mixed_languages_and_unspaced_script_are_named(tmp_path):
@@ -101,12 +138,13 @@ def test_shared_documents_mixed_languages_and_unspaced_script_are_named(tmp_path
     assert "general sentence splitter" in notes(results, "chinese")
 
 
-def test_small_corpora_in_two_languages_get_gzip_and_the_europarl_gap(tmp_path):
+def test_small_corpora_in_two_languages_get_no_verdict_and_a_warning(tmp_path):
     german = [f"{GERMAN} Das ist Fall {n}. " * 10 for n in range(20)]
     results = measured(tmp_path, english=news().splitlines()[:40], german=german)
-    finding, warning = answer(results)
-    assert finding.startswith("german writes more predictably") and "compression alone" in finding
-    assert "confounded" in warning and "EuroParl" in warning
+    finding, beside, warning = answer(results)
+    assert finding.startswith("There is no verdict") and "a verdict needs" in finding
+    assert beside.startswith("Inverse gzip ratio: english minus german is 0.")
+    assert "confounded" in warning
     assert results.summary["mean_entropy_exact"].isna().all()
 
 

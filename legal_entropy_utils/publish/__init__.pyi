@@ -19,4 +19,5 @@ from .report_figures import show_answer as show_answer
 from .report_figures import show_levels as show_levels
 from .report_figures import show_lines as show_lines
 from .shading import shaded as shaded
+from .terminal import notes as notes
 from .token_table import show_tokens as show_tokens

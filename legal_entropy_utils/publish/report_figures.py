@@ -49,9 +49,9 @@ def _lines(name: str) -> list[str]:
 
 
 def show_levels(results: Results, measure: str) -> bool:
-    """Show a row a corpus, at the largest size that the most reach. False if none was measured."""
+    """Show a row a corpus, at the largest size that the most reach. False if too few have it."""
     rows = levels(results, measure)
-    if rows.empty:
+    if rows["corpus"].nunique() < min(2, len(results.corpora)):
         return False
     sound = rows.dropna(subset="low")
     words = (

@@ -30,26 +30,30 @@ def print_outcome(results: Results) -> None:
     for (corpus, reason), ids in results.table("dropped").groupby(["corpus", "reason"])["id"]:
         # A source's many dropped files are routine; a user's own are worth naming.
         own = "source" not in results.settings["corpora"].get(corpus, {})
-        skipped.append(f"{corpus}: skipped {len(ids):,} ({reason})" + f": {_some([*ids])}" * own)
-    noted = defaultdict(list)
+        names = ", ".join(map(str, ids.head(_NAMED))) + (", ..." if len(ids) > _NAMED else "")
+        skipped.append(f"{corpus}: skipped {len(ids):,} ({reason})" + (f": {names}" if own else ""))
+    console.print(printable("\n".join(_first(skipped) + notes(results))), soft_wrap=True)
+    console.print(_summary(results))
+    console.print(printable("\n".join(answer(results))), soft_wrap=True)
+
+
+def notes(results: Results) -> list[str]:
+    """The notes on single corpora. One that many have, numbers aside, is given once."""
+    kinds = defaultdict(list)
     for name in results.corpora:
         for note in results.about(name)["notes"]:
-            noted[note].append(name)
-    notes = [f"{_some(names)}: {note}" for note, names in noted.items()]
-    for lines, file in [(skipped, "dropped.csv"), (notes, "run.json")]:
-        for line in [*lines[:_MOST_LINES], *_rest(len(lines), file)]:
-            console.print(printable(line), soft_wrap=True)
-    console.print(_summary(results))
-    for line in [*_rest(len(results.corpora), "summary.csv"), *answer(results)]:
-        console.print(printable(line), soft_wrap=True)
+            kinds[re.sub(r"[\d,]", "", note)].append(f"{results.label(name)}: {note}")
+    lines = []
+    for alike in kinds.values():
+        lines += (
+            alike if len(alike) < 4 else [f"{alike[0]} Likewise {len(alike) - 1} other corpora."]
+        )
+    return _first(lines)
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(map(str, names[:_NAMED])) + ", ..." * (len(names) > _NAMED)
-
-
-def _rest(count: int, file: str) -> list[str]:
-    return [f"... and {count - _MOST_LINES:,} more, in {file}."] * (count > _MOST_LINES)
+def _first(lines: list[str]) -> list[str]:
+    rest = len(lines) - _MOST_LINES
+    return [*lines[:_MOST_LINES], f"... and {rest:,} more."] if rest > 0 else lines
 
 
 def _summary(results: Results) -> Table:
@@ -65,4 +69,6 @@ def _summary(results: Results) -> Table:
     for name, row in rows.sort_values(HEADLINE, kind="stable").head(_MOST_LINES).iterrows():
         cells = ("-" if pd.isna(row[c]) else format(row[c], spec) for c, spec in _COLUMNS.items())
         table.add_row(printable(name), *cells)
+    if len(rows) > _MOST_LINES:
+        table.add_row(f"{len(rows) - _MOST_LINES:,} more in summary.csv")
     return table
