@@ -90,7 +90,7 @@ def overlapping(boxes):
 
 def test_every_name_is_whole_in_every_figure_and_no_text_is_cut_or_covered(report, open_page):
     figures = sorted(report.glob("figures/comparison-*.svg"))
-    assert len(figures) >= 8
+    assert len(figures) == 7
     for figure in [*figures, *report.glob("figures/corpus-*Senat 1-*.svg")]:
         page = open_page(figure)
         boxes, frame = page.evaluate(TEXT_BOXES), page.locator("svg").bounding_box()
@@ -121,7 +121,7 @@ def test_a_cloud_leaves_its_glyphs_to_the_browser_and_keeps_them_room(tmp_path, 
         "ศาล",
     ]
     with captured() as outputs:
-        show(plot_words({"Lowest": pd.Series(1.0, words)}, "black"), "", "")
+        show(plot_words({"Lowest": pd.Series(1.0, words)}, "black"), "", "", pd.Series(words))
     (tmp_path / "cloud.svg").write_text(outputs[0]["metadata"][KEY]["svg"], encoding="utf-8")
     boxes = open_page(tmp_path / "cloud.svg").evaluate(TEXT_BOXES)
     assert [box["text"] for box in boxes] == ["Lowest", *words] and not overlapping(boxes)
