@@ -42,6 +42,7 @@ parts:
       - file: notebooks/robustness/time
       - file: notebooks/robustness/explanations
       - file: notebooks/robustness/masked-model
+      - file: notebooks/robustness/two-courts
       - file: notebooks/robustness/scorecard
   - caption: The corpora
     numbered: 1

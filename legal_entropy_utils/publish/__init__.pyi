@@ -7,6 +7,8 @@ from .figures import literal as literal
 from .figures import plot_cloud as plot_cloud
 from .figures import plot_intervals as plot_intervals
 from .game import guessing_game as guessing_game
+from .headline import gap_table as gap_table
+from .headline import gaps_figure as gaps_figure
 from .outputs import check as check
 from .outputs import open_book as open_book
 from .outputs import plain as plain
@@ -18,6 +20,7 @@ from .report_figures import plot_words as plot_words
 from .report_figures import show_answer as show_answer
 from .report_figures import show_levels as show_levels
 from .report_figures import show_lines as show_lines
+from .scorecard.rules import claims as claims
 from .shading import shaded as shaded
 from .terminal import notes as notes
 from .token_table import show_tokens as show_tokens

@@ -1,64 +1,54 @@
-"""The figure of the landing page and the README. Run as a module, it saves it to a path."""
+"""The figure of every variant of the main gap. Run as a module, it saves the README's picture."""
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import typer
 from matplotlib.figure import Figure
 
-from legal_entropy_utils.analysis.comparisons import Estimate
-from legal_entropy_utils.experiments.equal_size.gaps import adjusted_gap, common_sizes, gap, samples
-from legal_entropy_utils.publish.figures import (
-    GREY,
-    INK,
-    colour,
-    legend_below,
-    plot_intervals,
-    use_style,
-)
-from legal_entropy_utils.study.results import Results, load_results
+from legal_entropy_utils.publish.figures import ACCENT, GREY, INK, legend_below
+from legal_entropy_utils.publish.outputs import open_book
+from legal_entropy_utils.publish.scorecard.gaps import NAMES, main_gaps
+from legal_entropy_utils.study.results import Results
 
-_CORPORA = ["scotus", "bgh-criminal", "europarl-en", "europarl-de"]
-_MEASURES = {"entropy_exact": "Exact\nmeasure", "entropy_paper": "Paper's\nformula"}
+_SIDES = {-1: ("against", ACCENT, "X"), 0: ("unclear", GREY, "s"), 1: ("for", INK, "o")}
 
 
-def headline_size(results: Results) -> int:
-    """The largest sample that both courts and both sides of EuroParl reach, in words."""
-    return common_sizes(results, *_CORPORA)[-1]
+def gap_table(results: Results) -> pd.DataFrame:
+    """A row for each variant: the gap, its 95% interval, and its `side`, for the paper or not."""
+    gaps = main_gaps(results)
+    rows = pd.DataFrame(gaps)[["measure", "variant", "court", "adjusted", "level"]]
+    rows = rows.join(pd.DataFrame(gap.estimate for gap in gaps))
+    return rows.assign(side=[_SIDES[gap.estimate.sign][0] for gap in gaps])
 
 
-def headline_figure(results: Results) -> Figure:
-    """Local entropy at equal size, and the gap between the courts before and after adjusting."""
-    words = headline_size(results)
-    figure = Figure(figsize=(7.2, 2.9), layout="constrained")
-    levels, gaps = figure.subplots(1, 2)
-    for place, corpus in enumerate(_CORPORA):
-        bits = samples(results, corpus, words)["entropy_exact"]
-        levels.plot(bits, [place] * len(bits), "o", color=colour(corpus), alpha=0.6, mew=0, ms=8)
-    levels.set_yticks(range(len(_CORPORA)), map(results.label, _CORPORA))
-    levels.set(
-        title=f"Samples of {words:,} words",
-        xlabel="Mean local entropy, exact (bits)",
-        ylim=(len(_CORPORA) - 0.5, -0.5),
-    )
-    levels.grid(axis="y", visible=False)
-    raw = [gap(results, "scotus", "bgh-criminal", measure, words) for measure in _MEASURES]
-    adjusted = [
-        adjusted_gap(results, "scotus", "bgh-criminal", measure, words) for measure in _MEASURES
-    ]
-    series = [(raw, GREY, "As measured", -0.12), (adjusted, INK, "Adjusted for language", 0.12)]
-    for estimates, color, label, shift in series:
-        rows = pd.DataFrame(estimates, index=list(_MEASURES.values()), columns=Estimate._fields)
-        plot_intervals(gaps, rows, "Gap in bits, with 95% interval", color, label, shift)
-    gaps.set_title("Supreme Court minus BGH")
+def gaps_figure(gaps: pd.DataFrame) -> Figure:
+    """A band for each measure of `gap_table`, in per cent of the Supreme Court's value."""
+    figure = Figure(figsize=(4.9, 6.8))
+    axes = figure.subplots()
+    percent = 100 * gaps[["difference", "low", "high"]].div(gaps["level"], axis=0)
+    for band, (measure, name) in enumerate(NAMES.items()):
+        rows = percent[gaps["measure"] == measure].sort_values("difference")
+        rows["place"] = band + np.linspace(0.88, 0.4, len(rows))
+        axes.axhline(band, color=GREY, linewidth=0.5)
+        axes.text(0.01, band + 0.08, name, transform=axes.get_yaxis_transform(), va="top")
+        for side, color, marker in _SIDES.values():
+            own = rows[gaps["side"][rows.index] == side]
+            axes.hlines(own["place"], own["low"], own["high"], color, linewidth=0.5, alpha=0.6)
+            label = f"{(gaps['side'] == side).sum()} {side}" + " the paper" * (side != "unclear")
+            axes.plot(own["difference"], own["place"], marker, c=color, ms=4.5, mew=0, label=label)
+    axes.axvline(0, color=INK, linewidth=0.8)
+    axes.set_title("Right of zero, the BGH is the more predictable")
+    xlabel = "Supreme Court minus BGH (% of the Supreme Court's value)"
+    axes.set(xlabel=xlabel, yticks=[], ylim=(len(NAMES), 0))
     legend_below(figure)
     return figure
 
 
 def save(path: Path) -> None:
-    """Save the headline figure, in the format that the name's ending gives."""
-    use_style()
-    headline_figure(load_results()).savefig(path, dpi=160, facecolor="white")
+    """Save that figure, in the format that the name's ending gives."""
+    gaps_figure(gap_table(open_book())).savefig(path, dpi=130, facecolor="white")
 
 
 if __name__ == "__main__":

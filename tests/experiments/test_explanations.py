@@ -63,10 +63,6 @@ def test_the_keyword_samples_are_other_passages_and_keep_their_noise():
     assert change.high - change.low > 0.2
 
 
-def test_a_gap_can_be_set_against_a_part_of_the_baseline():
-    assert gap_change(study(), "keyword", "bits", kept=0.5).difference == pytest.approx(0.25)
-
-
 def test_the_adjustment_subtracts_europarl_pair_by_pair_where_it_was_measured():
     results = study()
     with pytest.raises(InputError, match="europarl-en was not measured"):

@@ -40,7 +40,7 @@ def adjusted_gap_under(results: Measured, variant: str, measure: str) -> Estimat
     return contrast(terms, measure)
 
 
-def gap_change(results: Measured, variant: str, measure: str, kept: float = 1) -> Estimate:
-    """The gap under a variant minus `kept` times the baseline's, paired by seed."""
-    terms = [*_gap_terms(results, variant, 1), *_gap_terms(results, "baseline", -kept)]
+def gap_change(results: Measured, variant: str, measure: str) -> Estimate:
+    """The gap under a variant minus the baseline's, paired by seed."""
+    terms = [*_gap_terms(results, variant, 1), *_gap_terms(results, "baseline", -1)]
     return contrast(terms, measure)

@@ -1,73 +1,99 @@
-"""How checks on the measurements add up to a verdict on a claim."""
+"""How tests add up to the two verdicts on a claim."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from legal_entropy_utils.analysis.comparisons import Estimate
 
-Outcome = Literal["passes", "fails", "undecided", "no data"]
-
-HOLDS, IN_PART, FAILS, UNTESTABLE = VERDICTS = (
-    "holds",
-    "holds in part",
-    "does not hold",
-    "cannot be tested on this data",
-)
+# What one test finds, or several together, from the worst on.
+OUTCOMES = ("no", "unclear", "yes", "not tested")
 
 
 class Check(NamedTuple):
-    """One way of putting a claim to the test, what it found, and what follows."""
+    """One test of a claim, and the figure or table that shows it, as `part/chapter#name`."""
 
     test: str
     found: str
-    outcome: Outcome
+    outcome: str
+    evidence: str
 
 
-class Claim(NamedTuple):
-    """A statement of the paper, the paper's evidence and ours, and the rule that judges it."""
+class Tests(NamedTuple):
+    """The paper's own tests, our controls, and results that are shown but decide nothing."""
 
-    key: str
-    section: str
-    claim: str
-    paper: str
-    replicated: str
-    rule: str
-    checks: Sequence[Check] = ()
-    # What a reader needs in order to weigh the verdict. It never changes the verdict.
-    note: str = ""
+    as_run: Sequence[Check] = ()
+    controls: Sequence[Check] = ()
+    asides: Sequence[Check] = ()
+
+    @property
+    def reproduces(self) -> Check:
+        """The test that decides whether the claim reproduces as the paper ran it."""
+        return _worst(self.as_run)
+
+    @property
+    def survives(self) -> Check:
+        """The test that decides whether it survives the controls."""
+        return _worst(self.controls)
 
     @property
     def verdict(self) -> str:
-        """Checks without data are left out. An undecided one is no pass, but refutes nothing."""
-        outcomes = {check.outcome for check in self.checks} - {"no data"}
-        if "passes" in outcomes:
-            return HOLDS if len(outcomes) == 1 else IN_PART
-        return FAILS if "fails" in outcomes else UNTESTABLE
+        """Both verdicts in one. The controls have the last word."""
+        reproduces, survives = self.reproduces.outcome, self.survives.outcome
+        if survives == "yes":
+            return "holds in part" if reproduces == "no" else "holds"
+        if "no" in (reproduces, survives):
+            return "does not hold"
+        return "holds in part" if reproduces == "yes" else "cannot be tested on this data"
 
 
-def condition(test: str, found: str, met: object) -> Check:
-    """A check that has no interval: its condition is met or it is not."""
-    return Check(test, found, "passes" if met else "fails")
+class Claim(NamedTuple):
+    """A statement of the paper, its evidence there, and our rule, in words and applied."""
+
+    tests: Tests
+    section: str
+    claim: str
+    paper: str
+    rule: str
+    note: str = ""
+
+    def row(self, key: str) -> dict[str, str]:
+        """Its row of `claims.csv`. One that has no test is explained by its own card."""
+        tests, own = self.tests, f"robustness/scorecard#claim-{key}"
+        decided = _worst([tests.survives, tests.reproduces])
+        every = [*tests.as_run, *tests.controls, *tests.asides]
+        return {
+            "claim": self.claim,
+            "paper": self.paper,
+            "replicated": f"{decided.test}: {decided.found}" if every else "Not measured",
+            "verdict": tests.verdict,
+            "section": self.section,
+            "rule": self.rule,
+            "checks": " | ".join(f"{c.test}: {c.found} [{c.outcome}]" for c in every),
+            "note": self.note,
+            "key": key,
+            "reproduces": tests.reproduces.outcome,
+            "survives": tests.survives.outcome,
+            "evidence": f"notebooks/{decided.evidence or own}".replace("#", ".html#"),
+        }
 
 
-def on_side(test: str, estimate: Estimate, spec: str, unit: str = "", side: int = 1) -> Check:
-    """Passes if the whole interval is on this side of zero, and fails if it is on the other."""
-    return Check(test, interval(estimate, spec, unit), by_signs([side * estimate.sign]))
+def _worst(checks: Sequence[Check]) -> Check:
+    untested = Check("", "", "not tested", "")
+    return min(checks, key=lambda check: OUTCOMES.index(check.outcome), default=untested)
 
 
-def by_signs(signs: Sequence[int]) -> Outcome:
-    """For intervals that should all be above zero. Some above and some below decide nothing."""
-    if min(signs) > 0:
-        return "passes"
-    return "fails" if min(signs) < 0 and max(signs) <= 0 else "undecided"
+def condition(test: str, found: str, met: object, evidence: str) -> Check:
+    """A test without an interval: its condition is met or it is not."""
+    return Check(test, found, "yes" if met else "no", evidence)
+
+
+def on_side(test: str, gap: Estimate, evidence: str, spec: str, unit: str, side: int) -> Check:
+    """Yes if the whole interval is on this side of zero, and no if it is on the other."""
+    value, low, high = (signed(number, spec) for number in gap)
+    found = f"{value} {unit}".strip() + f" ({low} to {high})" * int(gap.low < gap.high)
+    return Check(test, found, OUTCOMES[1 + side * gap.sign], evidence)
 
 
 def signed(value: float, spec: str = ".2f") -> str:
     """A number with its plus or minus sign."""
     return f"{value:+{spec}}".replace("-", "−")
-
-
-def interval(estimate: Estimate, spec: str = ".2f", unit: str = "") -> str:
-    """The short form of an estimate, as in `+0.30 bits (+0.25 to +0.35)`."""
-    value, low, high = (signed(number, spec) for number in estimate)
-    return f"{value} {unit}".strip() + f" ({low} to {high})"
