@@ -20,7 +20,7 @@ DECISION_DATE_NAMES = frozenset(
 _LONGEST_FIELD = 200
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _MARKED_HEADER = re.compile(r"\s*(?:::\w+::.*\n)*::(?:opinion|text)::|\s*(?:::\w+::.*\n)+")
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[\w -]*:.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n((?:(?:\w[\w -]*:.*|[ #].*|- .*)?\n)+?)(?:---|\.\.\.) *\n")
 
 
 @lru_cache(maxsize=4096)

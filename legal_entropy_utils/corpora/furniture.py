@@ -11,13 +11,14 @@ Page = list[str]
 
 # Furniture lies within so many lines of a page's top or bottom, and its lines are no longer.
 _EDGE_LINES, _LONGEST_LINE = 5, 200
+_LONGEST_PAGE = 80
 _NUMBER = re.compile(r"\d{1,9}")
 _PAGE_WORD = r"(?:page|seite|p[aá]gina|strana|blz\.)"
 _PAGE_NUMBER = re.compile(rf"(?i)[-–—\[( ]*(?:{_PAGE_WORD} ?)?\d{{1,3}}(?: ?/ ?\d+)?[-–—\]) ]*")
 _PAGE_OF = re.compile(rf"(?i)\b{_PAGE_WORD}:? \d+ (?:of|von|sur|de|di|van) \d+(?![,.;]|\d| [a-z])")
 _PAGE_LIKE = re.compile(rf"(?i){_PAGE_WORD}:?#|^[-–—\[]?#[-–—\]]?$")
 _LINE_NUMBER = re.compile(r"\s*(\d{1,4})(?:\s+|$)")
-_PAGE_LABEL = re.compile(r"\*(?<!at \*)(?<!\d\*)\*{0,2}(\d{1,4})(?![\d*])")
+_PAGE_LABEL = re.compile(r"\*(?<!\bat\s\*)(?<!\d{4},\s\*)(?<![\d*]\*)\*{0,2}(\d{1,4})(?![\d*])")
 _NOTE_LABEL = re.compile(r"(\d{1,3}|\*) ?(?=[^\W\d_]{2}|[A-Z] |[\"“„(\[§])")
 _RULE = re.compile(r"[-_—–─ ]{5,}")
 
@@ -197,7 +198,7 @@ def _start_of_notes(
     if unfinished and 0 < smaller < len(page):
         return smaller
     resumes = any(_runs_on(line) for line in following[:1])
-    for place in range(1, len(page)):
+    for place in range(max(1, len(page) - _LONGEST_PAGE), len(page)):
         line, before = page[place].strip(), page[place - 1].strip()
         if unfinished and _RULE.fullmatch(line):
             return place
@@ -206,7 +207,7 @@ def _start_of_notes(
             continue
         if line[label.end()].islower():
             continue
-        above = "\n".join(page[:place]).rstrip()
+        above = "\n".join(page[max(0, place - _LONGEST_PAGE) : place]).rstrip()
         cuts = resumes and _ends_sentence(page[-1]) and not _ends_sentence(above[-20:])
         if _RULE.fullmatch(before):
             return place - 1

@@ -24,10 +24,12 @@ def to_paragraphs(text: str) -> str:
         text = _SOFT_BREAK_OR_COLOUR.sub("", text)
     lines = list(map(one_line, without_ligatures(text).replace("\r\r\n", "\n").splitlines()))
     filled = [line for line in lines if line]
-    margin = _margin(filled)
-    if margin is None:
-        return "\n".join(filled)
-    return _unwrap(lines, margin)
+    lengths = sorted(map(len, filled))
+    # The margin is the length of the longest lines, but for a few that were not wrapped.
+    for margin in (lengths[len(lengths) * share // 100] for share in (95, 75) if len(lengths) > 1):
+        if _is_wrapped(filled, margin):
+            return _unwrap(lines, margin)
+    return "\n".join(filled)
 
 
 def one_line(text: str) -> str:
@@ -41,20 +43,15 @@ def has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
-def _margin(lines: list[str]) -> int | None:
-    """The width that lines were wrapped at, or None if they end where their writer chose.
+def _is_wrapped(lines: list[str], margin: int) -> bool:
+    """Wrapped text has many lines of nearly one length that stop in mid-sentence.
 
-    Wrapped text has many lines of nearly one length that stop in mid-sentence. A sentence or
-    a paragraph a line has neither.
+    A sentence or a paragraph a line has neither.
     """
-    if len(lines) < 2:
-        return None
-    lengths = sorted(map(len, lines))
-    margin = lengths[len(lengths) * 19 // 20]
     if not _NARROWEST_MARGIN <= margin <= _WIDEST_MARGIN:
-        return None
+        return False
     pairs = list(pairwise(lines))[:: 1 + len(lines) // _SAMPLED_LINES]
-    full = [pair for pair in pairs if _is_full(*pair, margin)]
+    full = [pair for pair in pairs if len(pair[0]) < 1.2 * margin and _is_full(*pair, margin)]
     running = [pair for pair in full if not SENTENCE_END.search(pair[0][-6:])]
     # Capitals and scripts without case hide where a line runs on, but headings have no full stop.
     has_sentences = any(SENTENCE_END.search(line[-6:]) for line in lines)
@@ -64,12 +61,11 @@ def _margin(lines: list[str]) -> int | None:
         or (has_sentences and sum(map(str.islower, following[:20])) == 0)
         for line, following in running
     )
-    wrapped = (
+    return (
         sum(len(line) for line, _ in full) >= 0.5 * sum(len(line) for line, _ in pairs)
         and len(running) >= 0.4 * len(full)
         and running_on >= max(1, 0.2 * len(running))
     )
-    return margin if wrapped else None
 
 
 def _is_full(line: str, following: str, margin: int, slack: float = 0.85) -> bool:

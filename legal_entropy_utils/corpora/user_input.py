@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from legal_entropy_utils.corpora.dates import date_in_name
 from legal_entropy_utils.corpora.document import Document, Ledger, Record, Unreadable
@@ -91,7 +92,9 @@ def settled(
         if grouped and not group:
             ledger.drop(document.id, "no group")
         else:
-            spelling = spellings.setdefault(group.casefold(), group)
+            spelling = spellings.setdefault(
+                normalize("NFKC", group).casefold().rstrip(" .,"), group
+            )
             yield Record(spelling, document._replace(id=unique(document.id)), fields)
     if not spellings:
         skipped = _counted(reason for _, reason in ledger.dropped[dropped_before:])
@@ -159,7 +162,7 @@ class _Reader:
             return
         yield from self._container(self.path, "")
         # Tables without a usual text column describe the documents, unless there are no others.
-        only_tables = not self.documents
+        only_tables = not self.documents and not self.problems
         for table, reason in self.metadata:
             if only_tables:
                 yield from self._member(table, alone=True)

@@ -112,7 +112,7 @@ def test_a_citation_at_the_start_of_a_line_is_no_footnote(read_pdf):
     [
         ("The land*41lord had no notice.", "The landlord had no notice."),
         ("The [*7] tenant had *8 no notice.", "The tenant had no notice."),
-        ("See 2019 WL 1, at *3, and id. at *4.", None),
+        ("See 2019 WL 1, at *3, and 2019 WL 1234, *4.", None),
         ("The sum is 2*3 or 2*4, a *5 star rating.", None),
     ],
 )

@@ -85,3 +85,10 @@ def test_double_spacing_beside_a_single_spaced_quotation():
     body = "The Board of Trade wrote to the Mayor of Leeds and to the Duke of York in March. " * 6
     double, single = textwrap.fill(body, 60).replace("\n", "\n\n"), textwrap.fill(PARAGRAPHS[2], 60)
     assert to_paragraphs(f"{double}\n\n{single}") == f"{body.strip()}\n{PARAGRAPHS[2]}"
+
+
+def test_one_long_line_does_not_hide_the_margin():
+    wrapped = "\n\n".join(textwrap.fill(paragraph, 50) for paragraph in PARAGRAPHS)
+    assert to_paragraphs(wrapped.replace("evidence", "evidence and so on and so forth")) == (
+        CLEAN.replace("evidence", "evidence and so on and so forth")
+    )

@@ -175,7 +175,7 @@ def test_an_unusual_text_column_is_named(table):
 
 
 def test_groups(table):
-    courts = ["BGH", " bgh ", None, "BAG"]
+    courts = ["BGH", " bgh. ", None, "BAG"]
     lines = [json.dumps({"court": {"id": 1, "name": name}, "content": PROSE}) for name in courts]
     ledger = Ledger()
     groups = read_records(table("\n".join(lines), "t.jsonl"), group_by="Court", ledger=ledger)

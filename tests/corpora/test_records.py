@@ -158,3 +158,15 @@ def test_strings_and_documents_are_cleaned_and_named():
 def test_wrong_texts_are_explained(items, message):
     with pytest.raises(InputError, match=message):
         list(text_records(items, Ledger()))
+
+
+def test_a_table_of_summaries_does_not_stand_in_for_files_without_a_group(tmp_path):
+    (tmp_path / "a.txt").write_text(PROSE)
+    (tmp_path / "cases.csv").write_text(f'judge,gist\nAmes,"{PROSE}"\n')
+    with pytest.raises(InputError, match="header field 'judge'"):
+        list(read_records(tmp_path, group_by="judge", ledger=Ledger()))
+
+
+def test_text_between_two_rules_is_no_front_matter():
+    text = f"---\nHeld: affirmed.\n{PROSE}\n---\nSo ordered."
+    assert next(text_records([text], Ledger())).document.text == text

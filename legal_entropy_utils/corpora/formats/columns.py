@@ -93,14 +93,11 @@ def choose_columns(
     parts = [] if given.text else finder.sections()
     texts = parts or finder.texts(alone)
     main = texts[0]
-    chosen = Chosen(
-        texts,
-        bool(parts),
-        finder.date(given.date, main),
-        finder.given(given.id, "id") if given.id else finder.id(main),
-        finder.given(given.group, "by") if given.group else None,
-        finder.fields(texts),
-    )
+    date = finder.date(given.date, main)
+    name = finder.given(given.id, "id") if given.id else finder.id(main)
+    group = finder.given(given.group, "by") if given.group else None
+    # Results have an `id` and a `date` of their own.
+    taken = [*texts, *(c for c in (name, date) if c and plain_name(c) in ("id", "date"))]
     if parts:
         ledger.note(f"The text was joined from columns {_listed(parts)}.")
     elif len(texts) > 1:
@@ -111,7 +108,7 @@ def choose_columns(
     rivals = [c for c in finder.prose(finder.columns) if not finder.far_longer(main, c)]
     if not given.text and (unread := [column for column in rivals if column not in texts]):
         ledger.note(f"The prose in {_listed(unread)} was not measured.")
-    return chosen
+    return Chosen(texts, bool(parts), date, name, group, finder.fields(taken))
 
 
 def is_usual_text_name(column: str) -> bool:
@@ -219,12 +216,12 @@ class _Finder:
     def _holds_markup(self, column: str) -> bool:
         return any(value.startswith("<") for value in self.values[column])
 
-    def fields(self, texts: Sequence[str]) -> list[str]:
+    def fields(self, taken: Sequence[str]) -> list[str]:
         """The other columns, but none in which over a fifth of the values are running text."""
         return [
             column
             for column, values in self.values.items()
-            if column not in texts
+            if column not in taken
             and not is_usual_text_name(column)
             and sum(map(is_prose, values)) <= len(values) / 5
         ]

@@ -44,7 +44,9 @@ _SURROUNDINGS = ", ".join(
 _ARTICLE_PARTS = "article header, article footer, main header, main footer"
 _NOTES = "[class*=footnote i], [id*=footnote i], [role^=doc-]"
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:.-]*)(?:\s[^<>]*)?/?>|<")
-_HIDDEN_IN_TEXT = re.compile(r"(?ims)<!--(?:(?!<!--).)*?-->|^<(script|style)\b(?:(?!\n\n).)*?</\1>")
+_HIDDEN_IN_TEXT = re.compile(
+    r"(?ims)<!--(?:(?!<!--).)*?-->|^<(script|style)\b(?:(?!\n\n|<\1).)*?</\1>"
+)
 _DECLARED = re.compile(rb"""(?i)<(?:\?xml|meta)[^>]*(?:encoding|charset)=["']?([\w-]+)""")
 _TECHNICAL = re.compile("(?i)viewport|generator|robots|format|theme|csrf|twitter|google|ms|apple")
 
@@ -116,7 +118,9 @@ def _own_parts(tree: "LexborHTMLParser") -> list["LexborNode"]:
     half = _size(body) / 2
     own = {node.mem_id for node in tree.css(f"{_ARTICLE_PARTS}, {_NOTES}")}
     menus = [ul for ul in body.css("ul") if _size(ul) == sum(map(_size, ul.css("a")))]
-    sites = [node for node in body.css(_SURROUNDINGS) if node.tag not in INLINE or _opens(node)]
+    sites = [
+        node for node in body.css(_SURROUNDINGS) if node.tag not in INLINE or _stands_alone(node)
+    ]
     for node in [n for n in sites + menus if n.mem_id not in own and _size(n) < half]:
         node.remove()
     inner = {node.mem_id for node in body.css("article article")}
@@ -128,9 +132,9 @@ def _size(node: "LexborNode") -> int:
     return len(node.text(strip=True))
 
 
-def _opens(node: "LexborNode") -> bool:
-    """Whether an element stands by itself, with no text of its parent's beside it."""
-    return node.parent is None or not node.parent.text(deep=False, strip=True)
+def _stands_alone(node: "LexborNode") -> bool:
+    """Whether an element stands by itself, with no text directly beside it."""
+    return not any(n and n.tag == "-text" and n.text(strip=True) for n in (node.prev, node.next))
 
 
 def _text(root: "LexborNode") -> str:
@@ -166,4 +170,9 @@ def _is_block(node: "LexborNode") -> bool:
         classes = (node.attributes.get("class") or "").split()
         return "inline" not in classes and not re.search(r"display:inline(?!-)", style)
     in_paragraph = node.parent is not None and node.parent.tag in {"p", *INLINE}
-    return node.tag not in INLINE and node.child is not None and not in_paragraph and _opens(node)
+    return (
+        node.tag not in INLINE
+        and node.child is not None
+        and not in_paragraph
+        and _stands_alone(node)
+    )
