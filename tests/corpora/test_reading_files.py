@@ -223,5 +223,5 @@ def test_a_link_to_a_folder_is_followed_once(tmp_path):
 def test_no_formats_library_is_imported_before_it_is_needed():
     code = "import sys, legal_entropy_utils.corpora.user_input; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
-    heavy = {"chardet", "markdown_it", "pandas", "pyarrow", "pypdfium2", "python_calamine"}
+    heavy = {"chardet", "markdown_it", "numpy", "pyarrow", "pypdfium2", "python_calamine"}
     assert not heavy & set(loaded.decode().split())

@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 
 from legal_entropy_utils.corpora import files
-from legal_entropy_utils.corpora.courts.registry import clean_known_layout
-from legal_entropy_utils.corpora.document import Content, Ledger, Unreadable
+from legal_entropy_utils.corpora.document import Content, Document, Ledger, Unreadable
 from legal_entropy_utils.corpora.fields import date_in_header, split_header
 from legal_entropy_utils.corpora.files import File, as_text
 from legal_entropy_utils.corpora.formats.html import html_content, without_html
@@ -18,7 +17,7 @@ _RTF_NOTE = r"\{(?:\\\*)?\\footnote\b((?:[^{}\\]++|\\.|\{(?1)\})*+)\}"
 
 def cleaned(text: str, ledger: Ledger, row: Mapping[str, str] | None = None) -> Content:
     """A text as documents have it, by its court's cleaner if its layout is a known one."""
-    known = clean_known_layout(text, ledger, row)
+    known = _known_layout(text, ledger, row)
     header, body = split_header(_with_line_feeds(text))
     if known:
         return Content(known.text, known.date, header)
@@ -38,7 +37,7 @@ def from_text(file: File, ledger: Ledger) -> Content:
 def from_pdf(file: File, ledger: Ledger) -> Content:
     data = file.read(files.MAX_DOCUMENT_BYTES)
     pages = pdf_pages(data)
-    known = clean_known_layout("\n".join(pages), ledger)
+    known = _known_layout("\n".join(pages), ledger)
     return Content(known.text, known.date) if known else Content(pdf_text(data, pages))
 
 
@@ -65,6 +64,14 @@ def from_rtf(file: File, ledger: Ledger) -> Content:
     except (ValueError, LookupError) as error:
         raise Unreadable("damaged file") from error
     return cleaned(text, ledger)
+
+
+def _known_layout(
+    text: str, ledger: Ledger, row: Mapping[str, str] | None = None
+) -> Document | None:
+    from legal_entropy_utils.corpora.courts.registry import clean_known_layout  # slow to import
+
+    return clean_known_layout(text, ledger, row)
 
 
 def _with_line_feeds(text: str) -> str:
