@@ -1,6 +1,6 @@
 """Time every feature beside its baseline, in one run, and print a Markdown table.
 
-    uv run --group benchmarks python benchmarks/run.py CORPUS [--gold DIR] [--mirror DIR]
+    uv run --group benchmarks python benchmarks/run.py CORPUS [--gold DIR] [--kenlm DIR]
 
 CORPUS is any English text of 4 million words or more that `legal-entropy measure` can read.
 """
@@ -11,6 +11,7 @@ import itertools
 import lzma
 import pickle
 import random
+import string
 import sys
 import tempfile
 from collections import Counter
@@ -18,6 +19,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+import kenlm_recipe as kenlm
+import pandas as pd
 import paper_recipe
 import sentences
 from gensim.models import Word2Vec
@@ -27,7 +30,7 @@ from timing import Cost, command_cost, cpu_time
 import legal_entropy_utils as ours
 from legal_entropy_utils.corpora.document import Ledger
 from legal_entropy_utils.encoded import Encoded
-from legal_entropy_utils.measures.skipgram import PAPER_SETTINGS
+from legal_entropy_utils.measures.paper_settings import PAPER_SETTINGS
 
 COMMAND = Path(sys.executable).with_name("legal-entropy")
 RECIPE = Path(paper_recipe.__file__)
@@ -35,6 +38,10 @@ IN_PYTHON = (
     "import sys; from legal_entropy_utils import *; "
     "texts = (document.text for document in read_documents(sys.argv[1])); "
     "print(local_entropy(train_skipgram(training_sentences(texts, 'en'))).entropy_paper.mean())"
+)
+HELD_OUT_ALONE = (
+    "import sys; from legal_entropy_utils import compare; "
+    "compare({path: path for path in sys.argv[1:]}, measures='held_out_bits')"
 )
 SMALL, LARGE = 200_000, 3_000_000
 
@@ -125,6 +132,41 @@ class Benchmarks:
             name = f"`measure`, two corpora of {words / 1e6:g}M words, with its report"
             yield name, cost.cpu, baseline.cpu, _walls(cost, baseline)
 
+    def held_out(self) -> Iterator[Row]:
+        if not self.options.kenlm:
+            return
+        for words in (1_000_000, 8_000_000):
+            train, test = self._texts(words), self._texts(words // 10, skip=words)
+            seconds, tokens = cpu_time(ours.surprisal, train, test)
+            baseline, theirs = kenlm.train_and_score(self.options.kenlm, train, test, self.scratch)
+            known = theirs.notna().to_numpy()
+            apart = 2 ** (tokens["bits"][known].mean() - theirs.mean()) - 1
+            name = f"`surprisal`, trained on {words / 1e6:g}M words, against KenLM"
+            yield name, seconds, baseline, f"perplexity on known words {apart:+.1%}"
+
+    def compare(self) -> Iterator[Row]:
+        words = 1_000_000
+        folders = [self._folder(words), self._folder(words, skip=words)]
+        cost = command_cost(sys.executable, "-c", HELD_OUT_ALONE, *folders)
+        baseline = command_cost(sys.executable, RECIPE, *folders)
+        name = "`compare`, held-out bits alone, two corpora of 1M words"
+        yield name, cost.cpu, baseline.cpu, _walls(cost, baseline)
+
+    def groups(self) -> Iterator[Row]:
+        words = " ".join(self._texts(500_000)).split(" ")
+        texts = [" ".join(words[start : start + 600]) for start in range(0, 200 * 2_400, 600)]
+        table, out = self.scratch / "groups.csv", self.scratch / "groups"
+        pd.DataFrame({"group": [n // 4 for n in range(800)], "text": texts}).to_csv(table)
+        command = (COMMAND, "measure", table, "--group-by", "group", "--out", out)
+        cost = command_cost(*command, cache=self.scratch / "groups-cache")
+        yield "`measure`, 200 groups of 2,400 words", cost.cpu, None, f"wall {cost.wall:.0f} s"
+
+    def held_out_scaling(self) -> Iterator[Row]:
+        for words in (7_000_000, 70_000_000):
+            cost = command_cost(sys.executable, "-c", HELD_OUT_ALONE, self._folder(words))
+            remark = f"{cost.cpu / words * 1e6:.1f} s a million words, {cost.gigabytes:.2f} GB"
+            yield f"`compare`, held-out bits alone, {words / 1e6:g}M words", cost.cpu, None, remark
+
     def estimators(self) -> Iterator[Row]:
         for words in (SMALL, 2_000_000):
             text = "\n".join(self._texts(words))
@@ -179,13 +221,16 @@ class Benchmarks:
         return seconds, texts
 
     def _texts(self, words: int, skip: int = 0) -> list[str]:
-        """Random documents of this many words. Past the corpus's end they repeat, numbered."""
+        """Random documents of this many words. Past the corpus's end they come round again.
+
+        Each round has its letters shifted in one word of three, or it would be dropped as a copy.
+        """
         texts, seen = [], 0
         for number, text in enumerate(itertools.cycle(self._read[1])):
             if seen >= skip + words:
                 break
             if seen >= skip:
-                texts.append(f"{text}\n{number}")
+                texts.append(_shifted(text, number // len(self._read[1])))
             seen += len(text.split())
         return texts
 
@@ -213,6 +258,13 @@ class Benchmarks:
             return command_cost(COMMAND, "run", "--study", study, "--out", out, cache=Path(cache))
 
 
+def _shifted(text: str, places: int) -> str:
+    words, letters = text.split(" "), string.ascii_lowercase
+    shift = str.maketrans(letters, letters[places:] + letters[:places])
+    words[::3] = [word.translate(shift) for word in words[::3]]
+    return " ".join(words)
+
+
 def _counted_entropy(items: Iterator[object] | list[str]) -> float:
     return entropy(list(Counter(items).values()), base=2)
 
@@ -229,11 +281,13 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--gold", type=Path, help="a folder of en.jsonl and de.jsonl, for F1")
     parser.add_argument("--mirror", type=Path, help="the published sources, for a second `run`")
+    parser.add_argument("--kenlm", type=Path, help="a folder with KenLM's lmplz and query")
     parser.add_argument("--seed", type=int, default=0, help="chooses the documents")
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)
     options = parser.parse_args()
     # Numba compiles on first use, once for an installation.
-    ours.local_entropy(ours.train_skipgram([["a", "b", "c"]] * 20))
+    ours.local_entropy(ours.train_skipgram([["a", "b", "c"]] * 20), allow_small=True)
+    ours.surprisal(["a b"], ["a c"])
     print("| What | Ours (s) | Baseline (s) | Ratio | |\n|---|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as scratch:
         benchmarks = Benchmarks(options, Path(scratch))

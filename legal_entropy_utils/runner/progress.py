@@ -49,7 +49,9 @@ def progress(stage: str, costs: Sequence[float], workers: int) -> Iterator[Calla
     clock = _TimeLeft([max(cost, 1e-3) for cost in costs], workers)
     columns = (stage, BarColumn(), MofNCompleteColumn(), clock)
     with Progress(*columns, console=console, disable=not console.is_terminal) as bar:
-        task, logged = bar.add_task(stage, total=len(costs)), 0.0
+        task = bar.add_task(stage, total=len(costs))
+        # Work that will soon be over needs no line.
+        logged = clock.start - _SECONDS_BETWEEN_LINES * (clock.guess > _SECONDS_BETWEEN_LINES)
 
         def log() -> None:
             nonlocal logged

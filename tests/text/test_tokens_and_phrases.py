@@ -1,10 +1,14 @@
 import unicodedata
 
+import pandas as pd
+import pytest
 import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from legal_entropy_utils import training_sentences
 from legal_entropy_utils.corpora.samples import news
+from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.text.phrases import join_phrases
 from legal_entropy_utils.text.tokens import token_sentences, tokenise
 
@@ -51,3 +55,20 @@ def test_phrases_are_gensims_on_real_text():
 def test_phrases_are_gensims_where_pairs_overlap(sentences, threshold):
     ours, theirs = (join_phrases(sentences, 1, [threshold] * 2, flag) for flag in (False, True))
     assert list(ours) == list(theirs)
+
+
+def test_fitted_phrases_give_new_text_the_same_tokens():
+    stories = [*news().splitlines(), *["The High Court of New South Wales sat."] * 60]
+    fitted = training_sentences(stories, "en")
+    assert all(fitted.phrases)
+    assert list(training_sentences(stories, "en", phrases=fitted.phrases)) == list(fitted)
+    new = "Nobody left New South Wales today."
+    assert list(training_sentences(new, "en")) == [new[:-1].split()]
+    (joined,) = training_sentences(new, "en", phrases=fitted.phrases)
+    assert len(joined) < 6 and "_".join(joined) == new[:-1].replace(" ", "_")
+
+
+@pytest.mark.parametrize("texts", [pd.DataFrame({"text": ["A b c."]}), {"a": "A b c."}, [None], 7])
+def test_what_is_no_text_is_refused(texts):
+    with pytest.raises(InputError, match="`texts`"):
+        training_sentences(texts, "en")

@@ -1,6 +1,5 @@
 """Each token's bits under a model of other decisions, fold by fold."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +16,7 @@ from legal_entropy_utils.sampling.draws import STRETCH_WORDS
 from legal_entropy_utils.sampling.folds import Fold, draw_spans, size_of
 from legal_entropy_utils.sampling.prepared import Corpus
 from legal_entropy_utils.text.pieces import Pieces
+from legal_entropy_utils.text.preprocessing import checked_texts
 
 # What the training text is drawn in: stretches, blocks of 1,000 words, or whole documents.
 Unit = Literal["stretch", "block", "document"]
@@ -30,7 +30,7 @@ def surprisal(train: Iterable[str], test: Iterable[str]) -> pd.DataFrame:
     single digits and signs. The model is a word 5-gram with modified Kneser-Ney smoothing, which
     spells the words that it has not seen. Each text is read from its own start.
     """
-    learnt, asked = _texts(train, "train"), _texts(test, "test")
+    learnt, asked = list(checked_texts(train, "train")), list(checked_texts(test, "test"))
     pieces = Pieces.of([*learnt, *asked])
     bounds, cut = pieces.bounds[len(learnt) :], pieces.bounds[len(learnt)]
     if not cut:
@@ -45,16 +45,6 @@ def surprisal(train: Iterable[str], test: Iterable[str]) -> pd.DataFrame:
             "characters": pieces.characters[cut:],
         }
     )
-
-
-def _texts(given: Iterable[str], name: str) -> list[str]:
-    if isinstance(given, pd.DataFrame | dict | bytes) or not isinstance(given, Iterable):
-        raise InputError(f"`{name}` must be texts, such as a column, not {type(given).__name__}.")
-    texts = [getattr(item, "text", item) for item in ([given] if isinstance(given, str) else given)]
-    for place, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise InputError(f"Item {place} of `{name}` is {type(text).__name__}, not a text.")
-    return [unicodedata.normalize("NFC", text) for text in texts]
 
 
 class Scored(NamedTuple):
