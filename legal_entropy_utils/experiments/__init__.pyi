@@ -22,6 +22,10 @@ from .robustness.variants import adjusted_gap_under as adjusted_gap_under
 from .robustness.variants import gap_change as gap_change
 from .robustness.variants import gap_under as gap_under
 from .robustness.variants import treated as treated
+from .traditions.jobs import common_form as common_form
+from .traditions.tables import against_parliament as against_parliament
+from .traditions.tables import court_level as court_level
+from .traditions.tables import tradition_gap as tradition_gap
 from .two_courts.settings import TOKEN_KINDS as TOKEN_KINDS
 from .two_courts.tables import fold_gap as fold_gap
 from .two_courts.tables import folds_without as folds_without

@@ -1,3 +1,4 @@
+from .courts_figure import plot_courts as plot_courts
 from .figures import ACCENT as ACCENT
 from .figures import GREY as GREY
 from .figures import INK as INK

@@ -76,6 +76,10 @@ def book_jobs(
         from legal_entropy_utils.experiments.two_courts.plan import two_courts_jobs
 
         jobs += two_courts_jobs(planner, study.two_courts)
+    if study.traditions:
+        from legal_entropy_utils.experiments.traditions.plan import tradition_jobs
+
+        jobs += tradition_jobs(study.traditions, planner, gather)
     if study.course:
         from legal_entropy_utils.experiments.course.plan import course_jobs
 

@@ -19,6 +19,7 @@ from legal_entropy_utils.experiments.course.settings import CourseSettings
 from legal_entropy_utils.experiments.equal_size.settings import Method
 from legal_entropy_utils.experiments.language_models.settings import LanguageModelSettings
 from legal_entropy_utils.experiments.robustness.settings import RobustnessSettings
+from legal_entropy_utils.experiments.traditions.settings import TraditionSettings
 from legal_entropy_utils.experiments.two_courts.settings import TwoCourtsSettings
 from legal_entropy_utils.locations import STUDIES
 from legal_entropy_utils.sampling.origins import CorpusSettings
@@ -34,6 +35,7 @@ class Study(Method, frozen=True):
     corpora: dict[str, CorpusSettings] = Field(min_length=1)
     robustness: RobustnessSettings | None = None
     two_courts: TwoCourtsSettings | None = None
+    traditions: TraditionSettings | None = None
     course: CourseSettings | None = None
     language_models: LanguageModelSettings | None = None
 
@@ -45,12 +47,16 @@ class Study(Method, frozen=True):
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
         corpora = self.corpora.values()
-        for name in [*self.file_sources(), *(corpus.source for corpus in corpora)]:
+        further = self.traditions.courts if self.traditions else {}
+        sources = [corpus.source for corpus in corpora] + [c.source for c in further.values()]
+        for name in [*self.file_sources(), *sources]:
             if name is not None and name not in self.sources:
                 raise ValueError(f"there is no [sources.{name}]")
         courts = self.robustness.courts if self.robustness else ()
         own = (*self.two_courts.corpora, self.two_courts.by_period) if self.two_courts else ()
-        for name in [*courts, *own, *(corpus.parallel_to for corpus in corpora)]:
+        read = {name for name, court in further.items() if court.source}
+        borrowed = {court.corpus for court in further.values()} - read
+        for name in [*courts, *own, *borrowed, *(corpus.parallel_to for corpus in corpora)]:
             if name is not None and (name not in self.corpora or self.corpora[name].group_by):
                 raise ValueError(f"there is no single corpus named {name!r}")
         return self

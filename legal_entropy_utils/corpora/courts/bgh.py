@@ -7,8 +7,6 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser
-
 from legal_entropy_utils.corpora.document import Document
 from legal_entropy_utils.corpora.formats.pdf import (
     LINE_END_HYPHEN,
@@ -110,6 +108,8 @@ def decision_from_markup(content: str, file_number: str, date: datetime.date | N
     if docket is None:
         raise InputError("unknown layout")
     if content.lstrip().startswith("<"):
+        from selectolax.lexbor import LexborHTMLParser
+
         blocks = re.sub(
             r"(?i)(</(?:p|h\d|dd|div|li|tr)>|<br ?/?>)", "\\1\n", " ".join(content.split())
         )
