@@ -38,7 +38,7 @@ ALL_CUED = f"""() => ({TOO_WIDE})("*")
     .every(box => (box.closest(".highlight")?.parentElement ?? box)
         .previousElementSibling?.matches(".scroll-cue:not([hidden])"))"""
 OUT_OF_REACH = """() => [...document.querySelectorAll("div.math")].filter(box =>
-    box.querySelector("mjx-math").getBoundingClientRect().left < box.getBoundingClientRect().left - 1
+    box.querySelector("mjx-math").getBoundingClientRect().x < box.getBoundingClientRect().x - 1
 ).length"""
 
 
