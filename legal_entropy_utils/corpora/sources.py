@@ -125,7 +125,7 @@ def _selected_members(source: Source, archive: Path) -> Iterator[Member]:
         file_name = PurePosixPath(path).name.encode(errors="surrogateescape")
         if zlib.crc32(file_name) % source.one_in:
             return ""
-        return next(filter(pattern.fullmatch, (path.partition("/")[2], path)), "")
+        return next(filter(pattern.fullmatch, (path.split("/", 1)[-1], path)), "")
 
     for path, data in members(archive, lambda path: bool(selected_name(path))):
         if source.header_years is None or _header_year_within(data, *source.header_years):

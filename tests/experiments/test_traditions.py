@@ -108,9 +108,9 @@ def test_the_gap_is_students_with_the_court_or_the_country_as_the_unit():
             "parliament_variance": 0.0,
         }
     )
-    for unit, other in [("label", civil), ("country", [np.mean(civil)])]:
+    for by_country, other in [(False, civil), (True, [np.mean(civil)])]:
         expected = stats.ttest_ind(common, other).confidence_interval()
-        assert tradition_gap(courts, unit=unit)[1:] == pytest.approx(expected)
+        assert tradition_gap(courts, by_country=by_country)[1:] == pytest.approx(expected)
     doubtful = courts.assign(parliament_variance=0.01)
     assert tradition_gap(doubtful).low < tradition_gap(courts).low
     assert tradition_gap(doubtful.assign(language="e")) == tradition_gap(courts)

@@ -43,14 +43,16 @@ def against_parliament(
 
 
 def tradition_gap(
-    courts: pd.DataFrame, other: str = "civil law", unit: Literal["label", "country"] = "label"
+    courts: pd.DataFrame, other: str = "civil law", by_country: bool = False
 ) -> Estimate:
-    """Common law minus another tradition, from `against_parliament`, with a value for each unit.
+    """Common law minus another tradition, from `against_parliament`, with a value for each court.
 
     Both share one variance, as one country alone has none. The parliaments' error is added.
     """
     sides = [select(courts, tradition=name) for name in ("common law", other)]
-    a, b = (side.groupby(unit)["difference"].mean() for side in sides)
+    a, b = (
+        side.groupby("country" if by_country else "label")["difference"].mean() for side in sides
+    )
     freedom = len(a) + len(b) - 2
     variance = (len(a) * a.var(ddof=0) + len(b) * b.var(ddof=0)) / freedom
     ours, theirs = (side["language"].value_counts(normalize=True) for side in sides)
