@@ -1,5 +1,6 @@
 """Figures of any corpora, with whole names in any script, at a width that reads on a phone."""
 
+from itertools import count
 from random import Random
 
 import matplotlib as mpl
@@ -54,12 +55,7 @@ def show_levels(results: Results, measure: str) -> bool:
     if rows["corpus"].nunique() < min(2, len(results.corpora)):
         return False
     sound = rows.dropna(subset="low")
-    words = (
-        (sound if len(sound) > 1 else rows)["words"]
-        .value_counts()
-        .sort_index(ascending=False)
-        .idxmax()
-    )
+    words = (sound if len(sound) > 1 else rows)["words"].mode().max()
     every = rows = rows[rows["words"] == words].sort_values("value", ignore_index=True)
     caption = f"Further left is more predictable, at an equal size of {words:,} words."
     if len(rows) > 2 * _MOST:
@@ -67,22 +63,21 @@ def show_levels(results: Results, measure: str) -> bool:
         caption += f" These are the {_MOST} lowest and the {_MOST} highest; the data has all."
     names = [_lines(results.label(corpus)) for corpus in rows["corpus"]]
     places = pd.Series([len(lines) + 1.3 for lines in names]).cumsum()
-    axes = chart(_LINE * (places.max()), left=0.2, xlabel=MEASURES[measure].axis)
+    axes = chart(_LINE * places.max(), left=0.2, xlabel=MEASURES[measure].axis)
+    across = axes.get_yaxis_transform()
     for lines, place, row in zip(names, places - 0.6, rows.itertuples(), strict=True):
         own = colour(row.corpus, results.corpora)
-        axes.text(
-            0, place - 0.4, "\n".join(lines), va="bottom", transform=axes.get_yaxis_transform()
-        )
+        axes.text(0, place - 0.4, "\n".join(lines), va="bottom", transform=across)
         axes.plot([row.low, row.high], [place, place], "|-", color=own, markersize=9)
         axes.plot(row.value, place, "o", color=own, ms=4, mfc=own if pd.notna(row.low) else "white")
-    axes.hlines(places[:-1], 0, 1, "#C8C8C8", linewidth=0.6, transform=axes.get_yaxis_transform())
+    axes.hlines(places[:-1], 0, 1, "#C8C8C8", linewidth=0.6, transform=across)
     axes.set(yticks=[], ylim=(places.max(), 0))
     axes.spines["left"].set_visible(False)
     axes.locator_params(axis="x", nbins=6)
     caption += " Bars are 95% intervals." * bool(rows["low"].notna().any())
     caption += " A hollow dot has too little text for an interval." * bool(rows["low"].isna().any())
     caption += " This measure gives no verdict." * (measure != HEADLINE)
-    caption += " Verdicts test each pair's gap, not the bars' overlap." * (
+    caption += " A verdict tests the gap, not the overlap." * (
         measure == HEADLINE and len(rows) > 1
     )
     if lacking := len(results.corpora) - len(every):
@@ -130,17 +125,22 @@ def show_lines(
 
 def plot_words(clouds: dict[str, pd.Series], color: str) -> Figure:
     """A titled cloud of each series' index, earlier words larger, drawn as text in any script."""
-    axes = chart(_WIDTH * 0.36 * len(clouds), left=0.1, below=0.1)
-    axes.set(xlim=(0, 345), ylim=(135 * len(clouds), 0))
+    # In points, like the fonts.
+    width, height = int(72 * (_WIDTH - 0.4)), 160
+    axes = chart(len(clouds) * height / 72, left=0.1, below=0.1)
+    axes.set(xlim=(0, width), ylim=(len(clouds) * height, 0))
     axes.axis("off")
-    font = str(findfont("DejaVu Sans"))
-    cloud = WordCloud(font, 345, 115, 4, prefer_horizontal=1, min_font_size=9, max_font_size=15)
-    for number, (title, values) in enumerate(clouds.items()):
-        # The layout's font lacks most scripts, so a letter as wide and high keeps their room.
-        shapes = values.index.str.replace("[^\0-\u052f]", "Ŵ", regex=True)
+    sizes = {"min_font_size": 8, "max_font_size": 16, "relative_scaling": 1}
+    cloud = WordCloud(
+        str(findfont("DejaVu Sans")), width, height - 20, prefer_horizontal=1, **sizes
+    )
+    for top, (title, values) in zip(count(0, height), clouds.items()):
+        # The layout's font lacks most scripts, so a wide letter keeps their room. A tall one at
+        # the end makes each word's box a whole line high.
+        shapes = values.index.str.replace("[^\0-\u052f]", "Ŵ", regex=True) + "Ĵ"
         cloud.random_state = Random(0)
-        cloud.generate_from_frequencies(pd.Series(np.linspace(2, 1, len(values)), shapes))
-        axes.text(0, 135 * number + 14, title, color=GREY, weight="bold")
+        cloud.generate_from_frequencies(pd.Series(16 - np.arange(len(values)) // 4, shapes))
+        axes.text(0, top + 14, title, color=GREY, weight="bold")
         for word, (_, size, (y, x), *_) in zip(values.index, cloud.layout_, strict=False):
-            axes.text(x, 135 * number + 20 + y + 0.93 * size, word, size=size, color=color)
+            axes.text(x, top + 20 + y + 0.93 * size, word, size=size, color=color)
     return axes.figure
