@@ -7,6 +7,8 @@ import pandas as pd
 import typer
 from matplotlib.figure import Figure
 
+from legal_entropy_utils.experiments import against_parliament
+from legal_entropy_utils.publish.courts_figure import plot_courts
 from legal_entropy_utils.publish.figures import ACCENT, GREY, INK, legend_below
 from legal_entropy_utils.publish.outputs import open_book
 from legal_entropy_utils.publish.scorecard.gaps import NAMES, main_gaps
@@ -47,8 +49,10 @@ def gaps_figure(gaps: pd.DataFrame) -> Figure:
 
 
 def save(path: Path) -> None:
-    """Save that figure, in the format that the name's ending gives."""
-    gaps_figure(gap_table(open_book())).savefig(path, dpi=130, facecolor="white")
+    """Save the figure of all courts, in the format that the name's ending gives."""
+    courts, figure = against_parliament(open_book()), Figure(figsize=(7.2, 4.4))
+    plot_courts(figure.subplots(), courts)
+    figure.savefig(path, dpi=130, facecolor="white")
 
 
 if __name__ == "__main__":

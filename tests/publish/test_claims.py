@@ -60,6 +60,15 @@ class World(Results):
             case "histograms":
                 shares = (np.diff(norm.cdf(np.arange(201) / 10, mean)) for mean in bits.round())
                 return rows.assign(counts=[" ".join(map("{:.0f}".format, 1e4 * s)) for s in shares])
+            case "courts":
+                return rows
+            case "court_folds":
+                traditions = stored("courts").set_index("corpus")["tradition"]
+                bits = (
+                    5 + noise + self.side * rows["corpus"].map(traditions == "common law").eq(True)
+                )
+                sizes = rows.filter(regex="(test|fresh)_words|characters")
+                return rows.assign(bits=bits, fresh_bits=bits, **dict.fromkeys(sizes, 1))
         if "test_words" in rows:
             rows["characters"] = rows["test_words"]
             bits *= rows["characters"]

@@ -19,6 +19,7 @@ from legal_entropy_utils.analysis import (
     trend,
 )
 from legal_entropy_utils.catalogue import HEADLINE, LOCAL
+from legal_entropy_utils.experiments.traditions.tables import Per
 from legal_entropy_utils.publish.scorecard import checks
 from legal_entropy_utils.publish.scorecard.checks import EXACT, PAPER, between_courts, lead, sided
 from legal_entropy_utils.publish.scorecard.gaps import CIVIL, CRIMINAL, GZIP, NAMES, SUPREME
@@ -92,7 +93,18 @@ def _technical(results: Results) -> Tests:
 
 
 def _traditions(results: Results) -> Tests:
-    return Tests()
+    courts, folds = ex.against_parliament(results), results.table("court_folds")
+    pooled = ex.court_level(folds, "german-federal") - ex.court_level(folds, GERMAN)
+    courts.loc[courts["tradition"] == "civil law", "difference"] = pooled.value
+    test = "common law minus the seven German courts taken as one general court"
+    gap = ex.tradition_gap(courts, by_country=True)
+    controls = [sided(HEADLINE, test, gap, "robustness/thirteen-courts#dockets")]
+    for measure, repeats in product((HEADLINE, "per word"), (True, False)):
+        per: Per = "character" if measure == HEADLINE else "word"
+        gap = ex.tradition_gap(ex.against_parliament(results, per, repeats))
+        test = "common law minus civil law" + ", outside repeated passages" * (not repeats)
+        controls.append(sided(measure, test, gap, "robustness/thirteen-courts#tradition-gaps"))
+    return Tests(controls=controls)
 
 
 def _low_range(results: Results) -> Tests:
