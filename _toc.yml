@@ -43,6 +43,7 @@ parts:
       - file: notebooks/robustness/explanations
       - file: notebooks/robustness/masked-model
       - file: notebooks/robustness/two-courts
+      - file: notebooks/robustness/thirteen-courts
       - file: notebooks/robustness/scorecard
   - caption: The corpora
     numbered: 1

@@ -14,7 +14,8 @@ def plot_courts(axes: Axes, courts: pd.DataFrame, unit: str = "bits a character"
         places = range(len(labels) + 1, len(labels) + 1 + len(rows))
         axes.hlines(places, rows["low"], rows["high"], color=color, linewidth=2)
         axes.plot(rows["difference"], places, "o", color=color)
-        labels += [(str(tradition).capitalize(), color, "bold")]
+        country = f" ({rows['country'].iloc[0]})" if rows["country"].nunique() == 1 else ""
+        labels += [(str(tradition).capitalize() + country, color, "bold")]
         labels += [(literal(label), INK, "normal") for label in rows["label"]]
         drawn.append(rows[["label", "tradition", "bits", "difference", "low", "high"]])
     axes.set_yticks(range(len(labels)), [label for label, *_ in labels])

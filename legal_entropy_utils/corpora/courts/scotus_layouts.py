@@ -67,7 +67,8 @@ def slip_opinion(text: str) -> tuple[datetime.date | None, list[str]] | None:
     """The date and paragraphs of the Court's own PDF, without its syllabus and with notes last."""
     lines = (" ".join(line.split()) for line in text.splitlines())
     _, *parts = _PAGE_HEAD.split("\n".join(filter(None, lines)))
-    date, body, notes, number = None, [], [], 1
+    date: datetime.date | None = None
+    body, notes, number = list[str](), list[str](), 1
     for part, page in zip(parts[::2], parts[1::2], strict=True):
         if part == "Syllabus":
             continue
