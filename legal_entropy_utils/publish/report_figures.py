@@ -2,12 +2,12 @@
 
 from itertools import count
 from random import Random
+from typing import Any, cast
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import regex
-from matplotlib.artist import Artist, setp
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
@@ -28,11 +28,12 @@ _MARKERS = "os^Dv<>PXp*h"
 _MOST = len(_MARKERS)
 
 
-def chart(height: float = 2.3, left: float = 0.75, below: float = 0.5, **labels: str) -> Axes:
+def chart(height: float = 2.3, left: float = 0.75, below: float = 0.5, **labels: Any) -> Axes:
     """Axes of this height, with margins in inches. `show` leaves their text to the browser."""
     mpl.rcParams["svg.fonttype"] = "none"
     # Fixed margins, since Matplotlib cannot measure glyphs that it lacks.
-    figure = Figure((_WIDTH, whole := height + below + 0.1), layout="none")
+    figure = Figure((_WIDTH, whole := height + below + 0.1))
+    figure.set_layout_engine("none")
     box = (left / _WIDTH, below / whole, 1 - (left + 0.3) / _WIDTH, height / whole)
     axes = figure.add_axes(box, **labels)
     # Minor ticks and typeset powers of ten would triple the time that a figure takes.
@@ -84,7 +85,7 @@ def show_levels(results: Results, measure: str) -> bool:
         caption += f" Not measured at this size: {lacking} of the corpora."
     lowest = results.label(rows["corpus"].iloc[0])
     alt = f"{MEASURES[measure].label}: a dot for each corpus, from the lowest, {lowest}."
-    show(axes.figure, caption, alt, every, measure.replace("_", "-"))
+    show(cast(Figure, axes.figure), caption, alt, every, measure.replace("_", "-"))
     return True
 
 
@@ -95,7 +96,7 @@ def show_answer(results: Results) -> str | None:
 
 
 def show_lines(
-    results: Results, rows: pd.DataFrame, caption: str, name: str, **labels: str
+    results: Results, rows: pd.DataFrame, caption: str, name: str, **labels: Any
 ) -> None:
     """Show a line for each `corpus`, through the next two columns, with any `low` and `high`."""
     x, y = rows.columns[1:3]
@@ -108,19 +109,24 @@ def show_lines(
     among = results.corpora if len(results.corpora) <= _MOST else corpora
     for corpus, lines in zip(corpora, names, strict=True):
         own, shade = rows[rows["corpus"] == corpus], colour(corpus, among)
-        marker = _MARKERS[among.index(corpus)]
-        style = {"color": shade, "marker": marker, "markevery": 1 + len(own) // 15, "ms": 4.5}
-        drawn: list[Artist] = [*axes.plot(own[x], own[y], lw=1, label="\n".join(lines), **style)]
+        (line,) = axes.plot(own[x], own[y], color=shade, lw=1, ms=4.5, label="\n".join(lines))
+        line.set(marker=_MARKERS[among.index(corpus)], markevery=1 + len(own) // 15)
         if "low" in own:
-            drawn.append(axes.vlines(own[x], own["low"], own["high"], shade, alpha=0.5))
             # A little to one side, so that no interval hides another.
             aside = Affine2D().translate(2.4 * (corpora.index(corpus) - (len(corpora) - 1) / 2), 0)
-            setp(drawn, transform=axes.transData + aside)
+            for drawn in (line, axes.vlines(own[x], own["low"], own["high"], shade, alpha=0.5)):
+                drawn.set_transform(axes.transData + aside)
     axes.margins(x=0.08)
     if axes.get_xscale() == "log" and rows[x].max() < 300 * rows[x].min():
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
     axes.figure.legend(loc="lower left", labelspacing=0.4, markerscale=1.4)
-    show(axes.figure, caption, f"{labels['ylabel']} against {labels['xlabel']}.", rows, name)
+    show(
+        cast(Figure, axes.figure),
+        caption,
+        f"{labels['ylabel']} against {labels['xlabel']}.",
+        rows,
+        name,
+    )
 
 
 def plot_words(clouds: dict[str, pd.Series], color: str) -> Figure:
@@ -143,4 +149,4 @@ def plot_words(clouds: dict[str, pd.Series], color: str) -> Figure:
         axes.text(0, top + 14, title, color=GREY, weight="bold")
         for word, (_, size, (y, x), *_) in zip(values.index, cloud.layout_, strict=False):
             axes.text(x, top + 20 + y + 0.93 * size, word, size=size, color=color)
-    return axes.figure
+    return cast(Figure, axes.figure)
