@@ -93,5 +93,5 @@ def write_archives(folder: Path, course: Mapping[str, NotebookNode], results: Re
                 chapter = standalone(NotebookNode(whole, cells=cells), page, names)
                 archive.writestr(f"{title}/{names[page]}", chapter)
     with ZipFile(folder / "results.zip", "w", ZIP_DEFLATED) as archive:
-        for name in results.run["files"]:
+        for name in sorted({"run.json", *results.run["files"]}):
             archive.write(results.folder / name, f"results/{name}")

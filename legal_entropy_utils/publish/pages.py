@@ -176,7 +176,7 @@ def setup(app: Any) -> dict[str, bool]:
     users_files = users_work(Path(app.outdir), MANIFEST)
 
     def finish(app: Any, error: Exception | None) -> None:
-        if error is None:
+        if error is None and app.builder.name == "html":
             _add_files(app)
         # Both kinds of build default to one folder, so each must know the other's files.
         list_files(Path(app.outdir), MANIFEST, but=users_files)
