@@ -3,7 +3,7 @@
 import datetime
 import re
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -79,7 +79,9 @@ def prepare_records(
         else:
             ledger.drop(group, "group without a sentence")
     if not corpora:
-        raise InputError(f"{origin} holds no document with a sentence of three words.")
+        reasons = Counter(reason for _, reason in ledger.dropped)
+        skipped = "".join(f" Skipped {count:,}: {why}." for why, count in reasons.most_common(3))
+        raise InputError(f"{origin} holds no document with a sentence of three words.{skipped}")
     return Reading(corpora, ledger.dropped, ledger.notes)
 
 

@@ -22,7 +22,9 @@ def lack(corpus: Corpus) -> str | None:
     """What keeps this corpus from having a verdict, if anything does."""
     bounds = Scorer.of(corpus).pieces.word_bounds
     if bounds[-1] < FEWEST_WORDS:
-        return f"it has {bounds[-1]:,} words, and a verdict needs {FEWEST_WORDS:,}"
+        # The count that the summary shows, except where a word is a letter of an unspaced script.
+        words = corpus.words if corpus.words > 0.9 * bounds[-1] else bounds[-1]
+        return f"it has {words:,} words, and a verdict needs {FEWEST_WORDS:,}"
     if not largest_size(bounds):
         return f"it has too few documents to leave {SIZES[0]:,} words of others to learn from"
     return None
