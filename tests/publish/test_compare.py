@@ -169,3 +169,8 @@ def test_a_level_has_the_corrected_variance_of_its_folds():
     found = level(folds)
     assert (found.value, found.freedom) == (1.2, 4)
     assert found.variance == pytest.approx(np.var(bits / 10, ddof=1) * (1 / 5 + 1 / 4))
+
+
+def test_a_small_file_beside_a_large_one_does_not_shrink_the_documents_models(wide):
+    documents = held_out({"a": ["\n".join(wide[1:]), wide[0]]}).documents("a")
+    assert documents["training_words"].tolist() == [25_000] * 2

@@ -38,10 +38,9 @@ def measure_documents(corpus: Corpus, words: int, seed: int, passages: bool) -> 
     """Each document under a model of `words` words of the others, or of as many as they have."""
     scorer = Scorer.of(corpus)
     pieces, bounds = scorer.pieces, scorer.pieces.word_bounds
-    # A corpus in one file has no other documents, but it has other stretches.
-    folds = (
-        document_folds(bounds) if np.count_nonzero(np.diff(bounds)) > 1 else stretch_folds(bounds)
-    )
+    # A corpus that is mostly one file lacks other documents, but it has other stretches.
+    choices = document_folds(bounds), stretch_folds(bounds)
+    folds = max(choices, key=lambda choice: min(capacity(choice), words))
     words, bits = min(words, capacity(folds)), np.full(len(pieces.ids), np.nan, np.float32)
     for scored in scorer.score(folds if words else [], words, seed):
         bits[scored.places] = scored.bits
