@@ -1,6 +1,7 @@
 """Execute notebooks through papermill, side by side, in this environment's own kernel."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.locations import RESULTS_VARIABLE
+from legal_entropy_utils.locations import RESULTS_VARIABLE, cache_folder
 from legal_entropy_utils.publish.outputs import plain
 from legal_entropy_utils.runner.workers import Call, Workers
 from legal_entropy_utils.study.results import Results
@@ -50,6 +51,10 @@ def _execute(source: Path, target: Path, results: Results, corpus: str) -> None:
 
     before = dict(os.environ)
     os.environ.update({RESULTS_VARIABLE: str(results.folder), "OMP_NUM_THREADS": "1"})
+    if sys.dont_write_bytecode and not Path(nbformat.__cached__).exists():
+        # Each kernel would compile the libraries anew, which takes as long as its chapter.
+        bytecode = str(cache_folder() / "bytecode")
+        os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=bytecode)
     try:
         notebook = papermill.execute_notebook(
             nbformat.read(source, as_version=4),
