@@ -87,9 +87,11 @@ def _number(app: Any, page: str, body: LexborHTMLParser) -> None:
         if not {"remove-cell", "remove-output"} & set(cell.metadata.get("tags", []))
         for output in cell.get("outputs", [])
     ]
-    for kind, selector in {"figure": "figure.chart", "table": "figure.tabular"}.items():
+    for kind, style in {"figure": "chart", "table": "tabular"}.items():
+        # Only whole outputs: a widget may hold a table of its own.
+        found = body.css(f".text_html > figure.{style}")
         records = [about for about in shown if about.get("kind") == kind]
-        for count, (node, about) in enumerate(zip(body.css(selector), records, strict=True), 1):
+        for count, (node, about) in enumerate(zip(found, records, strict=True), 1):
             node.attrs["id"] = name = about["name"] or f"{kind}-{count}"
             number = ".".join(map(str, [*_chapter(app, page), count]))
             caption = (

@@ -113,7 +113,7 @@ def test_figures_and_tables_are_numbered_and_figures_have_their_files(site, name
     page, folder = parsed(site, name), (site / name).parent
     assert (site / f"{name}.html").stat().st_size < 3_000_000
     for kind, selector in {"Figure": "figure.chart", "Table": "figure.tabular"}.items():
-        for count, caption in enumerate(page.css(f"{selector} figcaption"), 1):
+        for count, caption in enumerate(page.css(f".text_html > {selector} figcaption"), 1):
             assert re.match(rf"{kind} (\d+\.)?{count}\. \S", caption.text())
     for figure in page.css("figure.chart"):
         data, drawing = (folder / link.attributes["href"] for link in figure.css("a[download]"))
