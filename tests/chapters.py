@@ -19,7 +19,7 @@ NOTEBOOKS = [
 ]
 MARKDOWN = [f"{page}.md" for page in PAGES if (ROOT / f"{page}.md").exists()]
 FOLDED = {"hide-input", "remove-input", "remove-cell", "check"}
-MYST = re.compile(r"\{[a-z:-]+\}`|(```|:::)\{|^\([\w-]+\)=$|^\$\$ *\(", re.M)
+MYST = re.compile(r"(?<!\$)\{[a-z:-]+\}`|(```|:::)\{|^\([\w-]+\)=$|^\$\$ *\(", re.M)
 
 
 @cache

@@ -115,7 +115,7 @@ def test_figures_and_tables_are_numbered_and_figures_have_their_files(site, name
     for kind, selector in {"Figure": "figure.chart", "Table": "figure.tabular"}.items():
         for count, caption in enumerate(page.css(f".text_html > {selector} figcaption"), 1):
             assert re.match(rf"{kind} (\d+\.)?{count}\. \S", caption.text())
-    for figure in page.css("figure.chart"):
+    for figure in page.css(".text_html > figure.chart"):
         data, drawing = (folder / link.attributes["href"] for link in figure.css("a[download]"))
         assert not pd.read_csv(data).empty
         assert ElementTree.parse(drawing).getroot().tag.endswith("svg")
@@ -160,6 +160,7 @@ def test_a_handout_has_no_toggles_and_only_the_solutions_that_were_opened(visit)
     page = visit(COURSE[0])
     page.get_by_text("Solution to Exercise 2").click()
     text = printed(page)
+    assert "Surprise, entropy and code length" in text[:100]
     assert "Exercise 1:" in text
     assert re.findall(r"Solution to Exercise \d+", text) == ["Solution to Exercise 2"]
     assert not re.search("Show code|Open all|Scroll sideways|Back to top", text)
@@ -229,7 +230,7 @@ def test_a_chapter_downloads_with_its_outputs_and_no_link_that_needs_the_site(si
     assert "pip install" in notebook.cells[0].source
     shown = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])]
     pictures = [data for data in shown if data.keys() & {"image/png", "image/svg+xml"}]
-    assert len(pictures) == len(page.css("figure.chart"))
+    assert len(pictures) == len(page.css(".text_html > figure.chart"))
     texts = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
     texts += [data.get(f"text/{kind}", "") for data in shown for kind in ("markdown", "html")]
     text = "\n".join(texts)
