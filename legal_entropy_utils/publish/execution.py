@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Sequence
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,7 @@ def _execute(source: Path, target: Path, results: Results, corpus: str) -> None:
 
     before = dict(os.environ)
     os.environ.update({RESULTS_VARIABLE: str(results.folder), "OMP_NUM_THREADS": "1"})
-    if sys.dont_write_bytecode and not Path(nbformat.__cached__).exists():
+    if sys.dont_write_bytecode and not Path(cache_from_source(nbformat.__file__)).exists():
         # Each kernel would compile the libraries anew, which takes as long as its chapter.
         bytecode = str(cache_folder() / "bytecode")
         os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=bytecode)
