@@ -98,7 +98,14 @@ def test_a_killed_run_leaves_no_text_behind(tmp_path, private_cache, monkeypatch
     (left := tmp_path / "left").mkdir()
     monkeypatch.setenv("TMPDIR", str(left))
     arguments = ["measure", *paths, "--language", "en", "--out", left / "out"]
-    with subprocess.Popen([*PROGRAM, *arguments], stderr=subprocess.PIPE, text=True) as run:
+    # Short stages print no line unless told to.
+    script = (
+        "from legal_entropy_utils import cli; from legal_entropy_utils.runner import progress; "
+        "progress._SECONDS_BETWEEN_LINES = 0; cli.main()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script, *arguments], stderr=subprocess.PIPE, text=True
+    ) as run:
         assert any(line.startswith(stage) for line in run.stderr)
         run.kill()
     files = [path for folder in (left, private_cache) for path in folder.rglob("*")]

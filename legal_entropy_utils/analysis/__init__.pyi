@@ -12,6 +12,5 @@ from .leave_one_out import jackknife as jackknife
 from .pairs import levels as levels
 from .trends import LAYOUT_BREAKS as LAYOUT_BREAKS
 from .trends import ORDER_BYTES as ORDER_BYTES
-from .trends import TREND_START as TREND_START
 from .trends import trend as trend
 from .trends import yearly_means as yearly_means

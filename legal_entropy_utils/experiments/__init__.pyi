@@ -10,7 +10,6 @@ from .language_models.cloze_tables import rate as rate
 from .language_models.guessing_tables import RANKS as RANKS
 from .language_models.guessing_tables import estimate as estimate
 from .language_models.guessing_tables import guessing_table as guessing_table
-from .language_models.guessing_tables import model_name as model_name
 from .language_models.guessing_tables import paired_difference as paired_difference
 from .robustness.bands import matched_bands as matched_bands
 from .robustness.bands import standardised_gap as standardised_gap

@@ -18,7 +18,7 @@ class _Level(NamedTuple):
 
     first: Array
     symbol: Array
-    count: Array
+    times: Array
 
 
 class SmoothedCounts:
@@ -38,7 +38,7 @@ class SmoothedCounts:
             self._levels.append(_Level(*level))
             # An n-gram without its first symbol is the shorter one that ends at the same place.
             before = np.bincount(found[examples], minlength=len(sizes)).clip(1).astype(np.int32)
-            sizes = self._levels[-1].count
+            sizes = self._levels[-1].times
             self._occurrences.append(_with_discounts(sizes))
             if length:
                 self._predecessors.append(_with_discounts(before))

@@ -4,7 +4,6 @@ from .figures import GREY as GREY
 from .figures import INK as INK
 from .figures import colour as colour
 from .figures import legend_below as legend_below
-from .figures import literal as literal
 from .figures import plot_cloud as plot_cloud
 from .figures import plot_intervals as plot_intervals
 from .game import guessing_game as guessing_game

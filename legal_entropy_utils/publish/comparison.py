@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 from joblib import cpu_count
@@ -19,7 +19,7 @@ from legal_entropy_utils.study.pipeline import measure_inputs, save
 from legal_entropy_utils.study.results import Results
 from legal_entropy_utils.study.settings import checked
 
-Given = str | Path | pd.DataFrame | Iterable[str | Document]
+Given: TypeAlias = str | Path | pd.DataFrame | Iterable[str | Document]
 
 
 class Comparison(Results):

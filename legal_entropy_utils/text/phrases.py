@@ -1,28 +1,15 @@
 """Join frequent neighbours into one token, as gensim's `Phrases` does: `New_York_City`."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from legal_entropy_utils.encoded import Encoded
-from legal_entropy_utils.text.tokens import token_sentences
 
 # From the authors' code: one pass for pairs, and a stricter one that extends them.
 MIN_COUNT = 20
 THRESHOLDS = (10.0, 40.0)
-
-
-def training_sentences(texts: str | Iterable[str], language: str) -> Encoded:
-    """The paper's whole preprocessing: texts to token sentences with phrases joined."""
-    documents = [texts] if isinstance(texts, str) else texts
-    sentences = (
-        tokens
-        for text in documents
-        for tokens, _ in token_sentences(unicodedata.normalize("NFC", text), language)
-    )
-    return join_phrases(sentences)
 
 
 def join_phrases(

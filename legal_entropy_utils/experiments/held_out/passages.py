@@ -12,7 +12,8 @@ _LISTED, _LONGEST_WORDS, _SHOWN_TOKENS = 10, 80, 150
 
 def repeated_passages(scorer: Scorer, shared: np.ndarray) -> pd.DataFrame:
     """The passages that most documents have. `shared` counts them for the run at each word."""
-    pieces, left, rows = scorer.pieces, shared.copy(), []
+    pieces, left = scorer.pieces, shared.copy()
+    rows: list[tuple[str, int]] = []
     while len(rows) < _LISTED and left.max(initial=0) > 1:
         first = last = int(left.argmax())
         # A passage goes on for as long as most of those documents go on with it.

@@ -44,7 +44,7 @@ def measure_court(corpus: Corpus, name: str, court: Court, words: int, seed: int
     folds = [keys | {"variant": variant} | row for variant in rows for row in rows[variant]]
     tables = {"court_folds": pd.DataFrame(folds)}
     if court.tradition and rows["main"]:
-        row = keys | {"tradition": court.tradition, "words": words}
+        row: dict[str, object] = {**keys, "tradition": court.tradition, "words": words}
         row |= level(pd.DataFrame(rows["main"])).row("held_out_bits")
         row |= {"label": court.label, "country": court.country or court.label}
         tables["courts"] = pd.DataFrame([row | {"corpus_words": len(common.pieces.words)}])
