@@ -2,7 +2,8 @@
 addEventListener("DOMContentLoaded", () => {
   "use strict";
 
-  const article = document.querySelector("article");
+  // The search page has no article.
+  const article = document.querySelector("article") ?? document.body;
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
   // A link to a solution, or to anything in one, opens it.
