@@ -8,7 +8,7 @@ from legal_entropy_utils.publish.figures import INK, colour, literal
 
 def plot_courts(axes: Axes, courts: pd.DataFrame, unit: str = "bits a character") -> pd.DataFrame:
     """Draw the rows of `against_parliament` with their intervals, and return what was drawn."""
-    labels: list[str] = []
+    labels: list[tuple[str, str, str]] = []
     drawn = []
     for tradition, rows in courts.groupby("tradition", sort=False):
         rows, color = rows.sort_values("difference", ascending=False), colour(str(tradition))
