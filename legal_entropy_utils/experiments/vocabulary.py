@@ -18,7 +18,6 @@ def measure_vocabulary(
 ) -> Tables:
     """Given each document's case, it lists only the tokens that several cases use.
 
-    Where the cases could not be found, their list is empty, and it lists no token.
     The size of the vocabulary and its mean entropies are always those of all its tokens.
     """
     use_gensim = recipe["trainer"] == "gensim"
@@ -28,7 +27,7 @@ def measure_vocabulary(
     whole = pd.DataFrame([{"corpus": corpus.name, "vocabulary": len(tokens), **means}])
     if cases is not None:
         documents = Encoded(joined.ids, joined.bounds[corpus.document_bounds], joined.types)
-        is_shown = used_by_several_cases(documents, np.array(cases)) if cases else []  # type: ignore[var-annotated]
+        is_shown = used_by_several_cases(documents, np.array(cases), corpus.documents["date"])
         shown = set(compress(joined.types, is_shown))
         tokens = tokens[tokens.index.isin(shown)]
         contexts = [" ".join(filter(shown.__contains__, c.split())) for c in tokens["contexts"]]

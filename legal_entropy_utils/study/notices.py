@@ -7,6 +7,7 @@ from legal_entropy_utils.experiments.equal_size.plan import (
     Planner,
 )
 from legal_entropy_utils.sampling.prepared import Corpus
+from legal_entropy_utils.sampling.shared_tokens import FEWEST_CASES
 from legal_entropy_utils.text.language import NOTABLE_SHARE
 from legal_entropy_utils.text.sentences import LEGAL_LANGUAGES
 
@@ -19,7 +20,12 @@ def notices(planner: Planner) -> dict[str, list[str]]:
         name: set(corpus.documents["fingerprint"]) for name, corpus in planner.corpora.items()
     }
     return {
-        name: [*_size(corpus, planner), *_language(corpus), *_overlaps(corpus, prints)]
+        name: [
+            *_size(corpus, planner),
+            *_unlisted_tokens(corpus, planner),
+            *_language(corpus),
+            *_overlaps(corpus, prints),
+        ]
         for name, corpus in planner.corpora.items()
     }
 
@@ -41,6 +47,18 @@ def _size(corpus: Corpus, planner: Planner) -> Iterator[str]:
             )
         elif corpus.words < 2 * least and others:
             yield f"It is too small to be compared by local entropy: {has} {2 * least:,}."
+
+
+def _unlisted_tokens(corpus: Corpus, planner: Planner) -> Iterator[str]:
+    held_out = planner.held_out
+    if corpus.about["public"] or planner.method.held_out.passages or held_out.lack(corpus.name):
+        return
+    if len(held_out.cases(corpus.name)) < FEWEST_CASES:
+        yield (
+            "None of its own tokens are listed, since it may be only one or two cases, and the "
+            "tokens could name a party. Give each decision its own file or row, or ask for them "
+            "with --passages."
+        )
 
 
 def _language(corpus: Corpus) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """A user's names stay out of the output, and their fields and languages come back as they were."""
 
+import numpy as np
 import pandas as pd
 import pytest
 import synthetic
@@ -29,7 +30,7 @@ def test_a_party_of_one_decision_is_named_only_with_passages(tmp_path, private_c
     for seed in range(2):
         texts = synthetic.documents(70, seed)
         texts[seed] += "\nThe deportation of Zebulon was ordered." * 40 * (seed == 0)
-        texts = [f"{text} Costs follow here." for text in texts]
+        texts = [f"{text} The costs follow here." for text in texts]
         paths.append(synthetic.write_folder(tmp_path / f"court-{seed}", texts))
     settings = {
         "held_out": {"passages": passages},
@@ -38,7 +39,7 @@ def test_a_party_of_one_decision_is_named_only_with_passages(tmp_path, private_c
     }
     study = study_of_paths(paths, language="en", settings=settings)
     results = run_study(study, tmp_path / "out", workers=1, keep_text=False)
-    assert results.tokens("court-0").index.str.contains("Costs").any()
+    assert results.tokens("court-0").index.str.contains("costs").any()
     for table in (results.tokens("court-0"), results.table("gap_words")):
         assert ("Zebulon" in table.to_csv()) == passages
     assert ("Zebulon" in all_text(tmp_path / "out")) == passages
@@ -87,6 +88,37 @@ def test_a_group_of_one_opinion_does_not_reveal_the_party_of_its_case():
     tokens = set(results.table("gap_words")["token"])
     assert tokens
     assert "Zebulon" not in tokens
+
+
+def gap_tokens(corpus):
+    corpora = {"court": corpus, "others": synthetic.documents(70, 1)}
+    results = compare(corpora, measures="held_out_bits", language="en", jobs=1)
+    return set(results.table("gap_words")["token"]), results.about("court")["notes"]
+
+
+@pytest.mark.parametrize("pieces", [1, 5, 70])
+def test_a_corpus_that_is_mostly_one_decision_does_not_reveal_its_party(pieces):
+    pages = [f"{page}{' Zebulon was deported.' * 5}" for page in synthetic.documents(70, 0)]
+    decision = ["\n".join(piece) for piece in np.array_split(pages, pieces)]
+    tokens, _ = gap_tokens([*decision, *synthetic.documents(20, 2)])
+    assert tokens
+    assert "Zebulon" not in tokens
+
+
+@pytest.mark.parametrize(("dates", "is_listed"), [(1, False), (70, True)])
+def test_a_capitalised_word_is_listed_if_decisions_of_several_dates_use_it(dates, is_listed):
+    texts = [f"{text}{' Congress agrees.' * 5}" for text in synthetic.documents(70, 0)]
+    days = pd.date_range("2001-01-01", periods=dates).repeat(70 // dates)
+    tokens, _ = gap_tokens(pd.DataFrame({"text": texts, "date": days}))
+    assert "agrees" in tokens
+    assert ("Congress" in tokens) == is_listed
+
+
+def test_a_corpus_in_one_file_lists_no_token_of_its_own_and_says_why():
+    pages = [f"{page}{' He was deported.' * 5}" for page in synthetic.documents(70, 0)]
+    tokens, notes = gap_tokens(["\n".join(pages)])
+    assert "deported" not in tokens
+    assert any("--passages" in note for note in notes)
 
 
 def test_a_field_named_like_a_measure_that_was_not_asked_for_stays_the_users():

@@ -56,8 +56,9 @@ class Planner:
             arguments = {"corpus": corpus, "recipe": self.recipe(), "seed": self.method.seed}
             if not (corpus.about["public"] or self.method.held_out.passages):
                 tokenised = self.held_out.tokenised(corpus.name)
-                cases = tokenised.cases[tokenised.numbers.argsort()].tolist()
-                arguments["cases"] = [] if tokenised.scattered else cases
+                cases = tokenised.cases[tokenised.numbers.argsort()]
+                # Paragraphs whose cases could not be found may all be of one.
+                arguments["cases"] = [0] * len(cases) if tokenised.scattered else cases.tolist()
             yield Job(measure_vocabulary, arguments)
         for words, corpora in self.matched_sizes().items():
             for unit in self.method.sampling.units:

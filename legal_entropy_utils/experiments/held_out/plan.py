@@ -164,17 +164,14 @@ class HeldOutPlanner:
         return dict(sorted(sizes.items()))
 
     def _shown_tokens(self, judged: Iterable[str]) -> list[str]:
-        """The tokens that results may name, in an order that tells nothing of the text.
-
-        Only corpora that get a verdict count. A small group may be one opinion, and would pass
-        for a file of many cases that all use its party's name.
-        """
+        """The tokens of these corpora that results may name, in an order that hides the text's."""
         shown: set[str] = set()
         for name in judged:
             corpus = self.tokenised(name)
             # The rarest tokens could never be listed among those that make a gap.
             allowed = corpus.text.counts() >= TokenParts.FEWEST_USES / 2
             if not self.method.held_out.passages:
-                allowed &= used_by_several_cases(corpus.text, corpus.cases)
+                dates = self.corpora[name].documents["date"].iloc[corpus.numbers]
+                allowed &= used_by_several_cases(corpus.text, corpus.cases, dates)
             shown.update(compress(corpus.text.types, allowed))
         return sorted(shown)
