@@ -27,6 +27,8 @@ sphinx:
     napoleon_use_param: false
     napoleon_use_rtype: false
     default_role: literal
+    # Curly quotes only. The default would also turn the dashes of `--within` into one.
+    smartquotes_action: q
     add_module_names: false
     html_static_path: [book/static]
     html_css_files: [book.css]

@@ -155,13 +155,13 @@ def changes(results: Results) -> list[str]:
             caveat += f" Its source changes its layout in {years}, which can itself move the bits."
         sentences[name] = (
             f"{_TRENDS[direction][0]} {span}: its held-out bits change by {value} bits per "
-            f"character a decade {interval}, over {folds['period'].nunique()} periods with models "
-            f"of {folds['words'].max():,} words each.{caveat}"
+            f"character per decade {interval}, over {folds['period'].nunique()} periods with "
+            f"models of {folds['words'].max():,} words each.{caveat}"
         )
         interval = interval.replace("95% confidence interval ", "")
         short[name] = f"{value} {interval} {span}, {_TRENDS[direction][1]}.{caveat}"
     lead = (
-        "The change in held-out bits, in bits per character a decade, with 95% confidence "
+        "The change in held-out bits, in bits per character per decade, with 95% confidence "
         "intervals. A trend counts as significant only after allowing for the number of corpora:"
     )
     return _paragraphs(results, sentences, lead, short, "trends.csv")

@@ -78,7 +78,10 @@ def show_levels(results: Results, measure: str) -> bool:
     words = (sound if len(sound) > 1 else rows)["words"].mode().max()
     rows = rows[rows["words"] == words].sort_values("value").set_index("corpus")
     every = rows.loc[in_order(rows.index, results.label)].reset_index()
-    caption = f"Further left is more predictable, at an equal size of {words:,} words."
+    caption = (
+        f"{MEASURES[measure].label}, at an equal size of {words:,} words. "
+        "Further left is more predictable."
+    )
     if len(rows) > 2 * _MOST:
         rows = pd.concat([rows.head(_MOST), rows.tail(_MOST)])
         caption += f" These are the {_MOST} lowest and the {_MOST} highest; the data has all."

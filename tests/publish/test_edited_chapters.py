@@ -108,3 +108,16 @@ def test_the_calculation_by_hand_follows_another_word(run_all, word):
     rows = re.findall(r"(\w)  by hand (\S+)  package (\S+)", shown[-1])
     assert "".join(letter for letter, _, _ in rows) == word
     assert all(float(ours) == pytest.approx(float(theirs)) for _, ours, theirs in rows)
+
+
+@pytest.mark.parametrize(
+    ("appendix", "old", "new"),
+    [
+        ("vocabulary", "courts apply law", "undue process" + "\nbeyond a  reasonable doubt" * 4),
+        ("softmax", '"vector_size": 3', '"vector_size": 5'),
+        ("tree", '"so ordered"', '"it is so ordered"'),
+    ],
+)
+def test_an_appendix_holds_its_identities_for_other_inputs(run_all, appendix, old, new):
+    sources = [cell["text"] for cell in cells(f"notebooks/paper/appendix-{appendix}.ipynb", "code")]
+    assert run_all(source.replace(old, new) for source in sources) != run_all(sources)

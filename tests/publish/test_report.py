@@ -233,7 +233,8 @@ def test_one_corpus_gets_its_trend_in_the_report_and_the_terminal(tmp_path, caps
     (trend,) = results.table("trends").itertuples()
     sentence = (
         f"a has become less predictable from 1985 to 1995: its held-out bits change by "
-        f"{trend.slope:+.3f} bits per character a decade (95% confidence interval {trend.low:+.3f} "
+        f"{trend.slope:+.3f} bits per character per decade "
+        f"(95% confidence interval {trend.low:+.3f} "
     )
     print_outcome(results)
     page = page_of(results.folder)

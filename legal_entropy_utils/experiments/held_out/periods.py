@@ -67,7 +67,7 @@ def _merge_smallest(sizes: pd.Series) -> pd.Series:
 
 
 def period_trend(folds: pd.DataFrame, measure: str = HEADLINE, among: int = 1) -> Estimate:
-    """The least-squares slope through one corpus's periods, in bits per character a decade.
+    """The least-squares slope through one corpus's periods, in bits per character per decade.
 
     If it is one `among` several trends, it gets Bonferroni's wider interval.
     """
