@@ -92,12 +92,12 @@ class Benchmarks:
                 f"held-out half {own.f1_held_out:.3f} against {rival.f1_held_out:.3f}"
             )
             speeds = (1 / score.megabytes_per_second for score in (own, rival))
-            yield f"`split_sentences`, a MB of `{gold.name}`", next(speeds), next(speeds), remark
+            yield f"`split_sentences`, per MB of `{gold.name}`", next(speeds), next(speeds), remark
         own, rival = (
             1 / sentences.megabytes_per_second(split, self._texts(LARGE))
             for split in sentences.splitters("en").values()
         )
-        yield "`split_sentences`, a MB of the corpus", own, rival, ""
+        yield "`split_sentences`, per MB of the corpus", own, rival, ""
 
     def preprocessing(self) -> Iterator[Row]:
         for words in (SMALL, LARGE):
@@ -204,7 +204,7 @@ class Benchmarks:
             cost = self._run(self._folder(words), epochs)
             tokens = ours.load_results(self.scratch / "results").summary["vocabulary"].iloc[0]
             remark = (
-                f"{cost.cpu / words * 1e6:.1f} s a million words, {cost.gigabytes:.2f} GB, "
+                f"{cost.cpu / words * 1e6:.1f} s per million words, {cost.gigabytes:.2f} GB, "
                 f"{tokens:,} tokens"
             )
             yield f"`run`, {words / 1e6:g}M words, epochs = {epochs}", cost.cpu, None, remark
