@@ -51,6 +51,8 @@ def tables(folder):
 
 
 def test_a_study_finds_the_source_of_lower_entropy(study, tmp_path):
+    # The summary's mean is over every token, and only with passages is every token listed.
+    study.write_text(f"{STUDY}[held_out]\npassages = true")
     results = run_study(load_study(study), tmp_path / "out", workers=1)
     assert results.summary["words"].to_dict() == {"narrow": 40 * 40 * 13, "wide": 60 * 40 * 13}
     gaps = results.comparisons.set_index("measure")
