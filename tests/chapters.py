@@ -1,8 +1,10 @@
 """The book's source pages, read as a reader's tools read them."""
 
+import ast
 import json
 import re
 from functools import cache
+from types import SimpleNamespace
 
 import yaml
 
@@ -41,3 +43,16 @@ def prose(file):
     if file.endswith(".md"):
         return re.sub(r"(?s)<!--.*?-->", "", (ROOT / file).read_text("utf-8"))
     return "\n\n".join(cell["text"] for cell in cells(file, "markdown"))
+
+
+@cache
+def definitions(file):
+    """A notebook's imports, functions, classes and UPPER_CASE constants, without its other code."""
+    names = {"__name__": "__main__"}
+    for statement in ast.parse(code(file)).body:
+        is_constant = isinstance(statement, ast.Assign) and ast.unparse(statement.targets).isupper()
+        if is_constant or isinstance(
+            statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
+        ):
+            exec(compile(ast.Module([statement], []), file, "exec"), names)
+    return SimpleNamespace(**names)
