@@ -8,9 +8,9 @@ from .experiments.held_out.surprisal import surprisal as surprisal
 from .measures.compression import inverse_compression_ratio as inverse_compression_ratio
 from .measures.match_length import entropy_rate as entropy_rate
 from .measures.ngrams import ngram_entropy as ngram_entropy
+from .measures.shannon import word_entropy as word_entropy
 from .measures.skipgram import train_skipgram as train_skipgram
 from .measures.word2vec_entropy import local_entropy as local_entropy
-from .measures.words import word_entropy as word_entropy
 from .publish.comparison import compare as compare
 from .study.pipeline import run_study as run_study
 from .study.results import load_results as load_results

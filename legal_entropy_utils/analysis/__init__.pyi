@@ -1,4 +1,5 @@
 from . import paper as paper
+from .adjustment import Parliaments as Parliaments
 from .adjustment import adjustment_weights as adjustment_weights
 from .adjustment import corpus_gap as corpus_gap
 from .answer import ranked_gaps as ranked_gaps
@@ -14,6 +15,11 @@ from .distributions import GRID as GRID
 from .distributions import ecdf as ecdf
 from .distributions import ks_as_in_paper as ks_as_in_paper
 from .distributions import phrase_excess as phrase_excess
+from .guessing import RANKS as RANKS
+from .guessing import estimate as estimate
+from .guessing import guessing_table as guessing_table
+from .leave_one_out import jackknife as jackknife
+from .pairs import fold_gaps as fold_gaps
 from .pairs import levels as levels
 from .trends import LAYOUT_BREAKS as LAYOUT_BREAKS
 from .trends import ORDER_BYTES as ORDER_BYTES

@@ -1,12 +1,7 @@
 from .equal_size.tables import common_sizes as common_sizes
 from .equal_size.tables import samples as samples
 from .gaps import gap_table as gap_table
-from .held_out.gap_parts import gaps_without_repeats as gaps_without_repeats
 from .held_out.periods import period_trend as period_trend
-from .language_models.guessing_tables import RANKS as RANKS
-from .language_models.guessing_tables import estimate as estimate
-from .language_models.guessing_tables import guessing_table as guessing_table
-from .language_models.guessing_tables import paired_difference as paired_difference
 from .robustness.tables import curve_lead as curve_lead
 from .robustness.tables import gap_change as gap_change
 from .robustness.tables import matched_bands as matched_bands

@@ -6,6 +6,7 @@ import lzma
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 import zstandard
 
 from legal_entropy_utils.errors import InputError
@@ -52,3 +53,18 @@ def inverse_compression_ratio(text: str | bytes, compressor: str = "gzip") -> fl
     if not data:
         raise InputError("An empty text has no compression ratio.")
     return compressed_size(data, compressor) / len(data)
+
+
+def lzw_bits(text: str, alphabet: str) -> int:
+    """The length of the text's LZW code, each number in as few bits as the dictionary allows."""
+    if unknown := set(text) - set(alphabet):
+        raise InputError(f"The alphabet lacks {min(unknown)!r}.")
+    phrases, phrase = set(alphabet), ""
+    for character in text:
+        phrase += character
+        if phrase not in phrases:
+            phrases.add(phrase)
+            phrase = character
+    # A number is sent for each new entry, and one for the last phrase.
+    numbers = len(phrases) - len(set(alphabet)) + bool(text)
+    return int(np.ceil(np.log2(len(alphabet) + np.arange(numbers))).sum())

@@ -1,6 +1,6 @@
 """Shannon's guessing game: text as the ranks of its characters, and the bounds that follow."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -34,18 +34,15 @@ class Bounds(NamedTuple):
     upper: float
 
 
-def guessing_order(probabilities: np.ndarray) -> np.ndarray:
-    """Each row's columns, likeliest first. Ties go by the alphabet, so that decoding is exact."""
-    return np.argsort(-probabilities, axis=-1, kind="stable")
-
-
 def play(guesser: Guesser, contexts: Sequence[str], answers: Sequence[str]) -> Outcomes:
     """Have the guesser find the character that follows each context."""
     if unknown := set(answers) - set(guesser.alphabet):
         raise InputError(f"The guesser's alphabet lacks {min(unknown)!r}.")
     columns = np.array([guesser.alphabet.index(answer) for answer in answers], dtype=int)
     forecasts = guesser.predict(contexts)
-    ranks = (guessing_order(forecasts) == columns[:, None]).argmax(axis=1) + 1
+    # Ties go by the alphabet, so that the ranks can be decoded.
+    guesses = np.argsort(-forecasts, axis=-1, kind="stable")
+    ranks = (guesses == columns[:, None]).argmax(axis=1) + 1
     with np.errstate(divide="ignore"):
         bits = -np.log2(forecasts[np.arange(len(columns)), columns])
     return Outcomes(ranks, bits, np.array([entropy(row) for row in forecasts]))
@@ -55,17 +52,6 @@ def play_text(guesser: Guesser, text: str, longest_context: int = 500) -> Outcom
     """Guess a text from its first character to its last."""
     contexts = [text[max(0, end - longest_context) : end] for end in range(len(text))]
     return play(guesser, contexts, text)
-
-
-def text_from_ranks(guesser: Guesser, ranks: Iterable[int], longest_context: int = 500) -> str:
-    """The text whose characters take this guesser these numbers of guesses."""
-    text = ""
-    for rank in ranks:
-        if not 1 <= rank <= len(guesser.alphabet):
-            raise InputError(f"A rank must be from 1 to {len(guesser.alphabet)}, not {rank}.")
-        forecast = guesser.predict([text[max(0, len(text) - longest_context) :]])[0]
-        text += guesser.alphabet[guessing_order(forecast)[rank - 1]]
-    return text
 
 
 def rank_counts(ranks: ArrayLike, symbols: int = 27) -> np.ndarray:

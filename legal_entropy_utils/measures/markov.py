@@ -9,7 +9,7 @@ from scipy.linalg import null_space
 
 from legal_entropy_utils.encoded import Encoded
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.shannon import entropy, normalise
+from legal_entropy_utils.measures.shannon import normalise
 
 
 def stationary_distribution(transitions: ArrayLike) -> np.ndarray:
@@ -23,33 +23,15 @@ def stationary_distribution(transitions: ArrayLike) -> np.ndarray:
     return normalise(np.abs(solutions[:, 0]))
 
 
-def markov_entropy_rate(transitions: ArrayLike) -> float:
-    """The chain's exact entropy rate in bits per step."""
-    shares = stationary_distribution(transitions)
-    return float(shares @ [entropy(row) for row in np.asarray(transitions)])
-
-
-def sample_chain(transitions: ArrayLike, length: int, rng: np.random.Generator) -> np.ndarray:
-    """A run of the stationary chain, as state numbers."""
-    shares = stationary_distribution(transitions)
-    first = rng.choice(len(shares), 1, p=shares)
-    return _runs(transitions, first, rng.random((length, 1)))[0, 1:]
-
-
 def sample_walks(transitions: ArrayLike, sentences: int, length: int, seed: int) -> Encoded:
     """Independent runs as sentences, in which state `k` is the token `s<k>`."""
     rng, shares = np.random.default_rng(seed), stationary_distribution(transitions)
     first = rng.choice(len(shares), sentences, p=shares)
-    ids = _runs(transitions, first, rng.random((length - 1, sentences))).ravel().astype(np.int32)
-    return Encoded(ids, np.arange(sentences + 1) * length, [f"s{k}" for k in range(len(shares))])
-
-
-def _runs(transitions: ArrayLike, first: np.ndarray, draws: np.ndarray) -> np.ndarray:
-    """A row for each first state, with a step for each number in its column of `draws`."""
+    draws = rng.random((length - 1, sentences))
     thresholds = normalise(transitions).cumsum(axis=1)[:, :-1].tolist()
-    return np.array(
-        [
-            list(accumulate(column, lambda at, draw: bisect_right(thresholds[at], draw), initial=s))
-            for s, column in zip(first.tolist(), draws.T.tolist(), strict=True)
-        ]
-    )
+    runs = [
+        list(accumulate(column, lambda at, draw: bisect_right(thresholds[at], draw), initial=state))
+        for state, column in zip(first.tolist(), draws.T.tolist(), strict=True)
+    ]
+    ids = np.array(runs, np.int32).ravel()
+    return Encoded(ids, np.arange(sentences + 1) * length, [f"s{k}" for k in range(len(shares))])

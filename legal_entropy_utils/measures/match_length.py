@@ -4,7 +4,7 @@ import numpy as np
 from pydivsufsort import longest_previous_factor
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.symbols import Symbols, number_symbols
+from legal_entropy_utils.measures.shannon import Symbols, number_symbols
 
 
 def match_lengths(symbols: Symbols) -> np.ndarray:

@@ -7,8 +7,7 @@ import numpy as np
 from legal_entropy_utils.encoded import bounds_of
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.measures.kneser_ney import SmoothedCounts
-from legal_entropy_utils.measures.shannon import entropy
-from legal_entropy_utils.measures.symbols import Symbols, code_points, number_symbols
+from legal_entropy_utils.measures.shannon import Symbols, code_points, entropy, number_symbols
 
 _KEY_LIMIT = 2**63
 

@@ -10,11 +10,12 @@ from .figures import colour as colour
 from .figures import legend_below as legend_below
 from .figures import plot_cloud as plot_cloud
 from .figures import plot_intervals as plot_intervals
-from .game import guessing_game as guessing_game
 from .gap_figures import gap_grid as gap_grid
 from .gap_figures import gaps_figure as gaps_figure
 from .gap_figures import plot_gaps as plot_gaps
+from .outputs import captured as captured
 from .outputs import check as check
+from .outputs import emit as emit
 from .outputs import open_book as open_book
 from .outputs import plain as plain
 from .outputs import say as say
@@ -25,10 +26,8 @@ from .questions import notes as notes
 from .questions import show_change as show_change
 from .questions import show_place as show_place
 from .report_figures import chart as chart
-from .report_figures import plot_words as plot_words
 from .report_figures import show_answer as show_answer
 from .report_figures import show_levels as show_levels
 from .report_figures import show_lines as show_lines
 from .scorecard.rules import claims as claims
 from .shading import shaded as shaded
-from .token_table import show_tokens as show_tokens

@@ -1,19 +1,14 @@
 """Figures of any corpora, with whole names in any script, at a width that reads on a phone."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import count
-from random import Random
 from typing import Any, cast
 
-import numpy as np
 import pandas as pd
 import regex
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont
 from matplotlib.ticker import LogLocator
 from matplotlib.transforms import Affine2D
-from wordcloud import WordCloud
 
 from legal_entropy_utils.analysis.answer import answer, ranked_gaps
 from legal_entropy_utils.analysis.comparisons import select
@@ -197,26 +192,3 @@ def show_lines(
     axes.figure.legend(loc="lower left", labelspacing=0.4, markerscale=1.4)
     alt = f"{labels['ylabel']} against {labels['xlabel'].lower()}, with a line for each corpus."
     show(cast(Figure, axes.figure), caption, alt, rows, name, as_text=True)
-
-
-def plot_words(clouds: dict[str, pd.Series], color: str) -> Figure:
-    """A titled cloud of each series' index, earlier words larger, drawn as text in any script."""
-    # In points, like the fonts.
-    width, height = int(72 * (WIDTH - 0.4)), 160
-    axes = chart(len(clouds) * height / 72, left=0.1, below=0.1)
-    axes.set(xlim=(0, width), ylim=(len(clouds) * height, 0))
-    axes.axis("off")
-    sizes = {"min_font_size": 8, "max_font_size": 16, "relative_scaling": 1}
-    cloud = WordCloud(
-        str(findfont("DejaVu Sans")), width, height - 20, prefer_horizontal=1, **sizes
-    )
-    for top, (title, values) in zip(count(0, height), clouds.items()):
-        # The layout's font lacks most scripts, so a wide letter keeps their room. A tall one at
-        # the end makes each word's box a whole line high.
-        shapes = values.index.str.replace("[^\0-\u052f]", "Ŵ", regex=True) + "Ĵ"
-        cloud.random_state = Random(0)
-        cloud.generate_from_frequencies(pd.Series(16 - np.arange(len(values)) // 4, shapes))
-        axes.text(0, top + 14, title, color=GREY, weight="bold")
-        for word, (_, size, (y, x), *_) in zip(values.index, cloud.layout_, strict=False):
-            axes.text(x, top + 20 + y + 0.93 * size, word, size=size, color=color)
-    return cast(Figure, axes.figure)

@@ -1,14 +1,15 @@
 import pytest
+from chapters import definitions
 from game_play import DESKTOP, PHONE, RANKS, check_bounds, guess_with_ranks, play_through
 from playwright.sync_api import expect
 
 from legal_entropy_utils.corpora.passages import GUESSING_PASSAGES
 from legal_entropy_utils.corpora.samples import news
-from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.measures.guessing import play_text
 from legal_entropy_utils.measures.ngrams import KneserNey
-from legal_entropy_utils.publish.game import guessing_game
 from legal_entropy_utils.text.alphabet import ALPHABET, to_shannon_alphabet
+
+guessing_game = definitions("notebooks/information/guessing.ipynb").guessing_game
 
 TITLE, PRINTED = next(iter(GUESSING_PASSAGES.items()))
 TEXT = to_shannon_alphabet(PRINTED)
@@ -42,7 +43,7 @@ def paste(game, text):
 
 
 def test_ranks_from_another_text_are_refused():
-    with pytest.raises(InputError, match="a rank for each character"):
+    with pytest.raises(ValueError, match="a rank for each character"):
         guessing_game({"A": "four"}, MODEL, {"A": {"model": [1, 2]}}, {})
 
 

@@ -9,11 +9,15 @@ import pandas as pd
 import pypdfium2
 import pytest
 import synthetic
+from chapters import definitions
 from playwright.sync_api import expect
 
 from legal_entropy_utils import Document, compare
-from legal_entropy_utils.publish import plot_words, show, show_tokens
+from legal_entropy_utils.publish import show
 from legal_entropy_utils.publish.outputs import KEY, captured
+
+CORPUS = definitions("notebooks/corpus.ipynb")
+plot_words, show_tokens = CORPUS.plot_words, CORPUS.show_tokens
 
 pytestmark = pytest.mark.browser
 

@@ -11,12 +11,6 @@ from legal_entropy_utils.analysis.comparisons import weighted_sum
 from legal_entropy_utils.analysis.leave_one_out import jackknife
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.experiments.language_models.cloze_tables import masked_levels
-from legal_entropy_utils.experiments.language_models.guessing_tables import (
-    RANKS,
-    estimate,
-    guessing_table,
-    paired_difference,
-)
 from legal_entropy_utils.study.results import Results, write_table
 
 A, B = np.random.default_rng(0).normal(5, [[1], [3]], (2, 12))
@@ -36,42 +30,6 @@ def test_means_get_students_and_welchs_intervals():
     assert ends((mean_of(A) - mean_of(B[:7])).row()) == pytest.approx(welch)
     with pytest.raises(InputError, match="at least two"):
         mean_of([1])
-
-
-def batches(model, bits, positions=4):
-    ranks = dict.fromkeys(RANKS, 0) | dict.fromkeys(RANKS[:4], positions // 4)
-    columns = {"model": model, "batch": range(len(bits)), "positions": positions}
-    return pd.DataFrame({**columns, "bits": bits * positions, "entropy": positions, **ranks})
-
-
-def test_each_measure_of_four_equal_choices():
-    expected = {"first_guess": 0.25, "lower": 2, "upper": 2, "forecast_entropy": 1}
-    for measure, value in (expected | {"cross_entropy": A.mean()}).items():
-        assert estimate(batches("m", A), measure, ["model"])["value"]["m"] == pytest.approx(value)
-
-
-def test_a_mistyped_measure_is_answered_with_the_known_ones():
-    with pytest.raises(InputError, match="cross_entropy"):
-        estimate(batches("m", A), "cross-entropy", ["model"])
-
-
-def test_positions_that_move_together_do_not_narrow_an_interval():
-    few, many = (estimate(batches("m", A, n), "cross_entropy", ["model"]) for n in (4, 400))
-    assert ends(many.loc["m"]) == pytest.approx(ends(few.loc["m"]))
-
-
-def test_models_are_compared_batch_by_batch():
-    difference = paired_difference(batches("a", A), batches("b", B)[::-1], "cross_entropy")
-    assert ends(difference) == pytest.approx(stats.ttest_rel(A, B).confidence_interval())
-
-
-@pytest.mark.parametrize(
-    ("models", "shown"), [(["x/one", "y/two/"], ["one", "two"]), (["x/m", "y/m"], ["x/m", "y/m"])]
-)
-def test_names_are_shortened_only_if_they_stay_apart(tmp_path, models, shown):
-    write_table(pd.DataFrame({"model": ["3-gram"]}), tmp_path / "ngram_guessing.csv")
-    write_table(pd.DataFrame({"model": models}), tmp_path / "lm_guessing.csv")
-    assert guessing_table(Results(tmp_path))["model"].tolist() == ["3-gram", *shown]
 
 
 def corpus(name, bits, subwords=100):

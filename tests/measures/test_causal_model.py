@@ -4,10 +4,11 @@ from string import ascii_lowercase
 
 import numpy as np
 import pytest
+from chapters import definitions
 
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.measures.causal_model import CausalModel, TokenGuesser, piece_of
-from legal_entropy_utils.measures.guessing import play_text, text_from_ranks
+from legal_entropy_utils.measures.guessing import play_text
 from legal_entropy_utils.text.alphabet import ALPHABET
 
 SMALL = "distilbert/distilgpt2"
@@ -152,6 +153,7 @@ def test_characters_cost_a_little_less_than_the_tokens_that_spell_them(guesser, 
 
 @pytest.mark.lm
 def test_ranks_decode_to_the_text(guesser):
+    text_from_ranks = definitions("notebooks/information/guessing.ipynb").text_from_ranks
     assert text_from_ranks(guesser, play_text(guesser, "so ordered").ranks) == "so ordered"
 
 

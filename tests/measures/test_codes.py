@@ -2,19 +2,19 @@ from collections import Counter
 from itertools import permutations
 
 import pytest
+from chapters import definitions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.codes import (
-    huffman_code,
-    lzw_bits,
-    lzw_decode,
-    lzw_encode,
-    prefix_decode,
-    prefix_encode,
-)
+from legal_entropy_utils.measures.compression import lzw_bits
 from legal_entropy_utils.measures.shannon import entropy
+
+SURPRISE = definitions("notebooks/information/surprise.ipynb")
+COMPRESSION = definitions("notebooks/information/compression.ipynb")
+huffman_code = SURPRISE.huffman_code
+prefix_encode, prefix_decode = SURPRISE.prefix_encode, SURPRISE.prefix_decode
+lzw_encode, lzw_decode = COMPRESSION.lzw_encode, COMPRESSION.lzw_decode
 
 seeded = settings(derandomize=True, deadline=None)
 
@@ -42,6 +42,14 @@ def test_lzw_round_trip(text):
     assert "".join(lzw_decode(lzw_encode(text, alphabet), alphabet)) == text
 
 
+@seeded
+@given(st.text("abc", max_size=300))
+def test_the_packages_length_is_that_of_the_chapters_code(text):
+    numbers = lzw_encode(text, "abc")
+    # The highest number that the dictionary could send decides the width.
+    assert lzw_bits(text, "abc") == sum((2 + sent).bit_length() for sent in range(len(numbers)))
+
+
 def test_lzw_cuts_a_run_into_ever_longer_phrases():
     assert lzw_encode("a" * 10, "ab") == [0, 2, 3, 4]
     assert lzw_decode([0, 2, 3, 4], "ab") == ["a", "aa", "aaa", "aaaa"]
@@ -60,5 +68,10 @@ def test_lzw_cuts_a_run_into_ever_longer_phrases():
     ],
 )
 def test_bad_input_is_refused(function, arguments):
-    with pytest.raises(InputError):
+    with pytest.raises(ValueError, match=r"^The (code|bits|alphabet|dictionary) "):
         function(*arguments)
+
+
+def test_the_length_of_a_text_outside_the_alphabet_is_refused():
+    with pytest.raises(InputError, match="lacks 'c'"):
+        lzw_bits("c", "ab")

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import jensenshannon
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.divergence import jensen_shannon_terms, kullback_leibler_terms
+from legal_entropy_utils.measures.shannon import jensen_shannon_terms, kullback_leibler_terms
 
 
 def test_kullback_leibler_has_its_closed_form():

@@ -4,8 +4,13 @@ import numpy as np
 import pytest
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.shannon import entropy
-from legal_entropy_utils.measures.words import ESTIMATORS, chao_shen, miller_madow, word_entropy
+from legal_entropy_utils.measures.shannon import (
+    ESTIMATORS,
+    chao_shen,
+    entropy,
+    miller_madow,
+    word_entropy,
+)
 
 
 @pytest.mark.parametrize(

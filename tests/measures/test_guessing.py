@@ -1,18 +1,15 @@
 import numpy as np
 import pytest
+from chapters import definitions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.guessing import (
-    play,
-    play_text,
-    rank_counts,
-    shannon_bounds,
-    text_from_ranks,
-)
+from legal_entropy_utils.measures.guessing import play, play_text, rank_counts, shannon_bounds
 from legal_entropy_utils.measures.ngrams import KneserNey
 from legal_entropy_utils.text.alphabet import ALPHABET
+
+text_from_ranks = definitions("notebooks/information/guessing.ipynb").text_from_ranks
 
 # So little training leaves many ties, which the decoder must break as the encoder did.
 MODEL = KneserNey("the cat sat on the mat", 3, ALPHABET)
@@ -66,7 +63,7 @@ def test_the_lower_bound_is_reached_by_a_mixture_of_even_choices():
 def test_bad_input_is_refused():
     with pytest.raises(InputError, match="lacks 'A'"):
         play(MODEL, ["t"], ["A"])
-    with pytest.raises(InputError, match="from 1 to 27"):
+    with pytest.raises(ValueError, match="from 1 to 27"):
         text_from_ranks(MODEL, [0])
     with pytest.raises(InputError):
         shannon_bounds(rank_counts([]))

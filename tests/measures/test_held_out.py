@@ -9,15 +9,18 @@ import pandas as pd
 import pytest
 import regex
 import synthetic
+from chapters import definitions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legal_entropy_utils import Document, news, surprisal
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.measures.kneser_ney import SmoothedCounts
-from legal_entropy_utils.measures.markov import markov_entropy_rate, sample_chain
 from legal_entropy_utils.measures.repeats import documents_with, inside_runs, number_runs
 from legal_entropy_utils.text.tokenised import TokenisedText
+
+CHAPTER = definitions("notebooks/information/compression.ipynb")
+markov_entropy_rate, sample_chain = CHAPTER.markov_entropy_rate, CHAPTER.sample_chain
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
 

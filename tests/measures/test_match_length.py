@@ -2,16 +2,16 @@ from math import log2
 
 import numpy as np
 import pytest
+from chapters import definitions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.markov import (
-    markov_entropy_rate,
-    sample_chain,
-    stationary_distribution,
-)
+from legal_entropy_utils.measures.markov import stationary_distribution
 from legal_entropy_utils.measures.match_length import entropy_rate, match_lengths
+
+CHAPTER = definitions("notebooks/information/compression.ipynb")
+markov_entropy_rate, sample_chain = CHAPTER.markov_entropy_rate, CHAPTER.sample_chain
 
 # State 0 tosses a coin, and state 1 always returns to 0.
 GOLDEN_MEAN = [[1, 1], [1, 0]]

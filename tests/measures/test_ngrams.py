@@ -3,12 +3,14 @@ from math import log2
 
 import numpy as np
 import pytest
+from chapters import definitions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.markov import sample_chain
 from legal_entropy_utils.measures.ngrams import KneserNey, ngram_counts, ngram_entropy
+
+sample_chain = definitions("notebooks/information/compression.ipynb").sample_chain
 
 seeded = settings(derandomize=True, deadline=None, max_examples=50)
 STICKY, STICKY_RATE = [[3, 1], [1, 3]], 2 - 0.75 * log2(3)

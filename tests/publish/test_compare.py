@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import synthetic
+from chapters import definitions
 
 from legal_entropy_utils import Document, answer, compare, load_results
 from legal_entropy_utils.analysis import level, levels
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.experiments import gaps_without_repeats
 
 STOCK = "We see no merit in the remaining arguments and so the appeal must be dismissed with costs."
 
@@ -90,7 +90,7 @@ def test_stock_paragraphs_are_measured_set_aside_and_quoted_only_on_request():
     assert results.documents("stock")["repeated_share"].median() == pytest.approx(
         17 / 537, abs=1e-5
     )
-    (gap,) = gaps_without_repeats(results).itertuples()
+    (gap,) = definitions("notebooks/comparison.ipynb").gaps_without_repeats(results).itertuples()
     assert gap.low > 0 and abs(gap.fresh) < gap.difference / 3
     assert (gap.repeated_a, gap.repeated_b) == pytest.approx((0, 17 / 537), abs=0.003)
     assert results.table("repeated_passages").iloc[0].tolist() == [STOCK[:-1], 70, "stock"]

@@ -5,9 +5,12 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 import pandas as pd
 
-from legal_entropy_utils.measures.divergence import jensen_shannon_terms, kullback_leibler_terms
 from legal_entropy_utils.measures.match_length import match_lengths, rate_from_matches
-from legal_entropy_utils.measures.words import word_entropy
+from legal_entropy_utils.measures.shannon import (
+    jensen_shannon_terms,
+    kullback_leibler_terms,
+    word_entropy,
+)
 from legal_entropy_utils.runner.jobs import Tables
 from legal_entropy_utils.sampling.draws import Draw, sentences_for, shuffled_sentences
 from legal_entropy_utils.sampling.prepared import Corpus

@@ -7,8 +7,7 @@ import pandas as pd
 
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.experiments.gutenberg import gutenberg_books
-from legal_entropy_utils.measures.codes import lzw_bits
-from legal_entropy_utils.measures.compression import compressed_size
+from legal_entropy_utils.measures.compression import compressed_size, lzw_bits
 from legal_entropy_utils.measures.match_length import match_lengths, rate_from_matches
 from legal_entropy_utils.measures.ngrams import KneserNey, ngram_counts, ngram_entropy
 from legal_entropy_utils.runner.jobs import Tables

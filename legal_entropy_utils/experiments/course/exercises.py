@@ -8,7 +8,7 @@ from scipy.io import wavfile
 
 from legal_entropy_utils.experiments.course.parliaments import sittings
 from legal_entropy_utils.measures.ngrams import KneserNey, ngram_entropy
-from legal_entropy_utils.measures.words import word_entropy
+from legal_entropy_utils.measures.shannon import word_entropy
 from legal_entropy_utils.runner.jobs import Tables
 from legal_entropy_utils.sampling.prepared import Files
 from legal_entropy_utils.text.tokens import tokenise

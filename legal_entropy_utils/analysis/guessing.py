@@ -28,17 +28,12 @@ _MEASURES = Catalogue[Callable[[pd.DataFrame], ArrayLike]](
 )
 
 
-def model_name(model: str) -> str:
-    """A model's name without its publisher or its parent folders."""
-    # A Windows path splits at either kind of slash.
-    return PureWindowsPath(model).name or model
-
-
 def guessing_table(results: Measured, name: str = "guessing") -> pd.DataFrame:
     """The n-gram and the neural models' tables of this name as one, with a `neural` column."""
     counted = results.table(f"ngram_{name}").assign(neural=False)
     neural = results.table(f"lm_{name}").assign(neural=True)
-    names = {model: model_name(str(model)) for model in neural["model"].unique()}
+    # Without the publisher or the parent folders. A Windows path splits at either kind of slash.
+    names = {model: PureWindowsPath(str(model)).name or model for model in neural["model"].unique()}
     if len(set(names.values())) == len(names):
         neural["model"] = neural["model"].map(names)
     return pd.concat([counted, neural], ignore_index=True)
@@ -53,12 +48,3 @@ def estimate(rows: pd.DataFrame, measure: str, by: list[str]) -> pd.DataFrame:
     return rows.groupby(by, sort=False)[sums].apply(
         lambda units: pd.Series(jackknife(units, _MEASURES[measure]).row())
     )
-
-
-def paired_difference(a: pd.DataFrame, b: pd.DataFrame, measure: str) -> dict[str, float]:
-    """One model's measure less another's, from their rows for the same batches."""
-    sides = {"a": a.set_index("batch"), "b": b.set_index("batch")}
-    both = pd.concat({name: side.select_dtypes("number") for name, side in sides.items()}, axis=1)
-    of = _MEASURES[measure]
-    difference = jackknife(both, lambda sums: np.subtract(of(sums["a"]), of(sums["b"])))
-    return difference.row("difference")
