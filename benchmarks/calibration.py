@@ -20,8 +20,7 @@ import pandas as pd
 from scipy.stats import f_oneway
 
 from legal_entropy_utils import Document, load_study
-from legal_entropy_utils.analysis.adjustment import Parliaments
-from legal_entropy_utils.analysis.pairs import compare_pairs
+from legal_entropy_utils.analysis.pairs import Parliaments, compare_pairs
 from legal_entropy_utils.corpora.document import Ledger, Record
 from legal_entropy_utils.experiments.equal_size.settings import Method
 from legal_entropy_utils.experiments.held_out.documents import document_jobs
@@ -144,8 +143,8 @@ def document_scores(groups: dict[str, Iterator[Record]], language: str) -> pd.Da
 
 def outcomes(folds: pd.DataFrame, languages: dict[str, str]) -> dict[str, Any]:
     """The gap under each model, and whether its confidence interval excludes zero."""
-    rows = compare_pairs(pd.DataFrame(), folds, Parliaments(languages, {}), "pooled")["comparisons"]
-    rows = rows.set_index("measure")
+    pairs = compare_pairs(pd.DataFrame(), folds, Parliaments(languages, {}), "pooled", MEASURES)
+    rows = pairs["comparisons"].set_index("measure")
     found = {measure: rows["low"][measure] * rows["high"][measure] > 0 for measure in rows.index}
     verdict = bool(rows["distinguishable"][MEASURES[0]])
     return found | {MEASURES[0]: verdict, "gap": rows["difference"][MEASURES[0]]}

@@ -1,4 +1,5 @@
 from .analysis.answer import answer as answer
+from .analysis.comparisons import gap as gap
 from .corpora.document import Document as Document
 from .corpora.passages import GUESSING_PASSAGES as GUESSING_PASSAGES
 from .corpora.samples import news as news

@@ -26,9 +26,6 @@ class Measure:
     format: str
     # What it is computed from: folds, a word2vec model, or a sample's text.
     needs: Literal["folds", "model", "text"]
-    # A function in `measures`, as `module:name`: a `Model` for "folds", and for "text" a function
-    # from UTF-8 to a number.
-    function: str = ""
     # Whether `comparisons.csv` and the report have it.
     compared: bool = True
 
@@ -39,21 +36,9 @@ class Measure:
 
 
 MEASURES = Catalogue(
-    held_out_bits=Measure(
-        "Held-out bits",
-        "held-out bits",
-        "bits per character",
-        ".2f",
-        "folds",
-        "held_out:static_bits",
-    ),
+    held_out_bits=Measure("Held-out bits", "held-out bits", "bits per character", ".2f", "folds"),
     adaptive_bits=Measure(
-        "Adaptive bits",
-        "the adaptive model",
-        "bits per character",
-        ".2f",
-        "folds",
-        "adaptive:adaptive_bits",
+        "Adaptive bits", "the adaptive model", "bits per character", ".2f", "folds"
     ),
     entropy_exact=Measure("Local entropy, exact", "the exact measure", "bits", ".2f", "model"),
     entropy_paper=Measure(
@@ -62,14 +47,17 @@ MEASURES = Catalogue(
     entropy_counted=Measure(
         "Counted context entropy", "counted entropy", "bits", ".2f", "model", compared=False
     ),
-    gzip_ratio=Measure(
-        "Inverse gzip ratio", "gzip", "", ".3f", "text", "compression:inverse_compression_ratio"
-    ),
+    gzip_ratio=Measure("Inverse gzip ratio", "gzip", "", ".3f", "text"),
 )
 COMPARED = tuple(name for name, measure in MEASURES.items() if measure.compared)
 # The one measure that gets a verdict, and the two forms of the paper's local entropy.
 HEADLINE = "held_out_bits"
 LOCAL = ("entropy_paper", "entropy_exact")
+
+
+def measure_named(name: str) -> Measure:
+    """The catalogue's entry, or else one for a user's own model, which is a measure of folds."""
+    return MEASURES.get(name) or Measure(name, name, "bits per character", ".2f", "folds")
 
 
 def bits_column(measure: str) -> str:

@@ -6,10 +6,10 @@ from math import comb
 import pandas as pd
 
 from legal_entropy_utils.analysis.comparisons import select
-from legal_entropy_utils.analysis.measured import Measured
 from legal_entropy_utils.analysis.pairs import PAIR, levels
+from legal_entropy_utils.analysis.tables import Measured
 from legal_entropy_utils.analysis.wording import amount, bulleted, in_order, listed
-from legal_entropy_utils.catalogue import HEADLINE, MEASURES
+from legal_entropy_utils.catalogue import HEADLINE, measure_named
 
 
 def answer(results: Measured) -> list[str]:
@@ -44,8 +44,8 @@ def answer(results: Measured) -> list[str]:
     declined = [*_lacks(results), *_without_parallel_text(results, gaps)]
     if tested.empty:
         beside = [
-            f"{MEASURES[row.measure].label}: {_gap(row)}, at an equal size of {row.words:,} words"
-            f"{', not adjusted for language' * row.two_languages}."
+            f"{measure_named(row.measure).label}: {_gap(row)}, at an equal size of "
+            f"{row.words:,} words{', not adjusted for language' * row.two_languages}."
             for row in gaps.itertuples()
             if len(results.corpora) == 2
         ]
@@ -219,11 +219,11 @@ def _strata(results: Measured, tested: pd.DataFrame) -> Iterator[str]:
 
 def _disagreements(results: Measured, gaps: pd.DataFrame) -> Iterator[str]:
     rows = gaps[gaps["measure"] != HEADLINE].dropna(subset=["distinguishable", "low"])
-    # Only measures of folds are adjusted and stratified. The others answer another question.
-    verdicts = select(gaps, measure=HEADLINE).set_index(PAIR)["adjusted"].rename("is_special")
-    is_special = rows.join(verdicts, on=PAIR)["is_special"] | bool(results.settings.get("within"))
-    of_folds = [name for name, measure in MEASURES.items() if measure.needs == "folds"]
-    rows = rows[rows["measure"].isin(of_folds) | ~is_special]
+    # A measure that was not adjusted and stratified as the verdict was answers another question.
+    verdicts = select(gaps, measure=HEADLINE).set_index(PAIR)["adjusted"].rename("as_verdict")
+    rows = rows[rows["adjusted"] == rows.join(verdicts, on=PAIR)["as_verdict"]]
+    if results.settings.get("within"):
+        rows = rows.loc[[measure_named(name).needs == "folds" for name in rows["measure"]]]
     clear, above, below = rows["distinguishable"].astype(bool), rows["low"] > 0, rows["high"] < 0
     kinds = {
         "points the other way": clear & below,
@@ -239,7 +239,7 @@ def _disagreements(results: Measured, gaps: pd.DataFrame) -> Iterator[str]:
             else f"{kind} for “{pairs['lower'].item()}” against “{pairs['higher'].item()}”"
             for kind, pairs in own.groupby("kind", sort=False)
         ]
-        lines.append(f"{MEASURES[measure].phrase} {listed(found, '{}')}.")
+        lines.append(f"{measure_named(measure).phrase} {listed(found, '{}')}.")
     if len(lines) == 1:
         yield f"The measures disagree: {lines[0]}"
     elif lines:

@@ -1,15 +1,16 @@
-"""The one weighted contrast: sums of levels from replicates or folds, with 95% intervals."""
+"""Levels and the gaps between them, from replicates or folds, with 95% intervals."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
-from legal_entropy_utils.catalogue import bits_column
+from legal_entropy_utils.catalogue import HEADLINE, bits_column
 from legal_entropy_utils.errors import InputError
 
 
@@ -81,7 +82,10 @@ class Observations(NamedTuple):
     shared_variance: float
 
 
-Terms = Iterable[tuple[float, pd.DataFrame]]
+# Each corpus's observations at each of its sizes.
+Observed = dict[str, dict[int, Observations]]
+Terms = list[tuple[float, Observations]]
+Statistic = Callable[[pd.DataFrame], ArrayLike]
 
 
 def select(replicates: pd.DataFrame, **values: object) -> pd.DataFrame:
@@ -89,12 +93,95 @@ def select(replicates: pd.DataFrame, **values: object) -> pd.DataFrame:
     return replicates[np.all([replicates[name] == value for name, value in values.items()], axis=0)]
 
 
-def contrast(terms: Terms, measure: str | Rate, among: int = 1) -> Estimate:
+def gap(
+    rows: pd.DataFrame | Observed,
+    weights: Mapping[str, float],
+    measure: str | Rate = HEADLINE,
+    among: int = 1,
+) -> Estimate:
+    """Estimate the gap between corpora, with its 95% confidence interval.
+
+    Corpora that were read in the same passages, as translations are, are paired. The others are
+    independent, with Welch's degrees of freedom.
+
+    Parameters
+    ----------
+    rows : DataFrame
+        Folds, as from `cross_validate` or `held_out.csv`, or replicates from `replicates.csv`,
+        with a column `corpus`. If they have several sizes in `words`, the corpora are compared at
+        the largest size that all of them have. For many gaps from one table, pass
+        `analysis.observe(rows, measure)` instead, which reads the table once.
+    weights : mapping of str to float
+        The weight of each corpus: 1 to add its level and -1 to subtract it. Two more terms, for
+        the two sides of a translation, adjust a gap for language.
+    measure : str or Rate
+        For folds, the name of a model, or a `Rate` that names the columns of bits and of units.
+        For replicates, a column.
+    among : int
+        The number of gaps that this one was picked from, for Bonferroni's wider interval.
+
+    Returns
+    -------
+    Estimate
+        The `difference`, and its interval from `low` to `high`.
+
+    Examples
+    --------
+    >>> from legal_entropy_utils import load_results
+    >>> folds = load_results().table("held_out")
+    >>> courts = {"scotus": 1, "bgh-criminal": -1}
+    >>> print(f"{gap(folds, courts):.1f}")
+    0.3 (95% confidence interval 0.3 to 0.4)
+    >>> gap(folds, courts | {"europarl-en": -1, "europarl-de": 1}, "adaptive_bits").sign
+    1
+    """
+    if not weights:
+        raise InputError('A gap needs weights, such as {"a": 1, "b": -1}.')
+    if isinstance(rows, pd.DataFrame):
+        _require(rows, "corpus")
+        if unknown := [name for name in weights if name not in set(rows["corpus"])]:
+            known = ", ".join(map(str, rows["corpus"].unique()))
+            raise InputError(f"The rows have no corpus {unknown[0]!r}. They have: {known}.")
+        rows = observe(rows[rows["corpus"].isin(list(weights))], measure)
+    _, terms = matched_terms(rows, weights)
+    if not terms:
+        raise InputError(f"There is no size at which all of {', '.join(weights)} were measured.")
+    return weighted_sum(terms).estimate(among)
+
+
+def observe(rows: pd.DataFrame, measure: str | Rate) -> Observed:
+    """Sort folds or replicates by corpus and size. Rows that lack the measure are left out."""
+    observed: Observed = {}
+    if len(rows):
+        column = measure.bits if isinstance(measure, Rate) else bits_column(measure)
+        _require(rows, column)
+        rows = rows.assign(words=rows.get("words", 0)).dropna(subset=column)
+        for (corpus, words), own in rows.groupby(["corpus", "words"]):
+            observed.setdefault(corpus, {})[words] = observations(own, measure)
+    return observed
+
+
+def matched_terms(observed: Observed, weights: Mapping[str, float]) -> tuple[int, Terms]:
+    """The largest size that all the corpora have, and their terms at it: none, if there is none."""
+    sizes = set.intersection(*(set(observed.get(name, ())) for name in weights))
+    if not sizes:
+        return 0, []
+    words = max(sizes)
+    return words, [(weight, observed[name][words]) for name, weight in weights.items()]
+
+
+def _require(rows: pd.DataFrame, *columns: str) -> None:
+    if missing := [name for name in columns if name not in rows]:
+        raise InputError(f"The rows have no column {missing[0]!r}.")
+
+
+def contrast(
+    terms: Iterable[tuple[float, pd.DataFrame]], measure: str | Rate, among: int = 1
+) -> Estimate:
     """A weighted sum of levels, with its 95% confidence interval.
 
-    A gap has the weights 1 and -1. An adjustment for language, a trend and a gap within subjects
-    only have other weights. Terms that read the same passages are paired, and the others are
-    independent, with Welch's degrees of freedom.
+    It is `gap` for terms that a corpus's name does not pick out, such as one corpus's periods or
+    two of its sizes.
 
     Parameters
     ----------
@@ -120,12 +207,8 @@ def contrast(terms: Terms, measure: str | Rate, among: int = 1) -> Estimate:
     >>> contrast([(1, supreme), (-1, bgh)], "held_out_bits").sign
     1
     """
-    return combined(terms, measure).estimate(among)
-
-
-def combined(terms: Terms, measure: str | Rate) -> Measurement:
-    """`contrast`, with its variance in place of an interval."""
-    return weighted_sum((weight, observations(rows, measure)) for weight, rows in terms)
+    observed = [(weight, observations(rows, measure)) for weight, rows in terms]
+    return weighted_sum(observed).estimate(among)
 
 
 def weighted_sum(terms: Iterable[tuple[float, Observations]]) -> Measurement:
@@ -145,13 +228,18 @@ def weighted_sum(terms: Iterable[tuple[float, Observations]]) -> Measurement:
 def observations(rows: pd.DataFrame, measure: str | Rate) -> Observations:
     """What the folds or the replicates of one corpus at one size say of a measure."""
     unit = "fold" if "fold" in rows else "seed"
+    if unit not in rows:
+        raise InputError("The rows are neither folds nor replicates: they have no fold or seed.")
     if len(rows) < 2:
         raise InputError("An interval needs at least two replicates or folds of each term.")
     if not rows[unit].is_unique:
-        raise InputError(f"A term has the same {unit} twice: select one corpus at one size.")
+        raise InputError(
+            f"A term has the same {unit} twice: select one corpus at one size, in one design."
+        )
     rows = rows.sort_values(unit)
     if unit == "fold":
         return _of_folds(rows, Rate(bits_column(measure)) if isinstance(measure, str) else measure)
+    _require(rows, str(measure), "design_effect", "words", "population")
     # Samples of m words from N overlap, and the N words are themselves a sample of what the court
     # writes. The design effect allows for blocks of one document being alike.
     overlap = rows["design_effect"] * rows["words"] / (rows["population"] - rows["words"])
@@ -159,6 +247,7 @@ def observations(rows: pd.DataFrame, measure: str | Rate) -> Observations:
 
 
 def _of_folds(folds: pd.DataFrame, measure: Rate) -> Observations:
+    _require(folds, *measure, "test_words", "pool_words")
     bits, size = (folds[column].to_numpy(float) for column in measure)
     rate = bits.sum() / size.sum()
     # The delta method: these values have the ratio of the sums as their mean, and its variance.
@@ -175,7 +264,7 @@ def training_overlap(folds: pd.DataFrame) -> float:
 
 def level(folds: pd.DataFrame, bits: str = "bits", per: str = "characters") -> Measurement:
     """One column's sum over another's, from the folds of one corpus at one training size."""
-    return combined([(1, folds)], Rate(bits_column(bits), per))
+    return weighted_sum([(1, observations(folds, Rate(bits_column(bits), per)))])
 
 
 def mean_of(rows: pd.DataFrame, measure: str | Rate) -> Estimate:
@@ -186,3 +275,19 @@ def mean_of(rows: pd.DataFrame, measure: str | Rate) -> Estimate:
 def difference(a: pd.DataFrame, b: pd.DataFrame, measure: str | Rate) -> Estimate:
     """The level of `a` minus that of `b`."""
     return contrast([(1, a), (-1, b)], measure)
+
+
+def jackknife(units: pd.DataFrame, statistic: Statistic) -> Measurement:
+    """Estimate from each independent unit's row of sums. `statistic` maps totals to values."""
+    return weighted_sum([(1, pseudo_values(units, statistic))])
+
+
+def pseudo_values(units: pd.DataFrame, statistic: Statistic) -> Observations:
+    """Tukey's pseudo-values, centred so that their mean is the statistic of all the units."""
+    if len(units) < 2:
+        raise InputError("An interval needs at least two documents or batches.")
+    left_out = np.vstack([np.zeros(units.shape[1]), units.to_numpy(float)])
+    totals = pd.DataFrame(left_out.sum(axis=0) - left_out, columns=units.columns)
+    values = np.asarray(statistic(totals))
+    whole, partial = values[0], values[1:]
+    return Observations(whole + (len(units) - 1) * (partial.mean() - partial), object(), 0)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from legal_entropy_utils.analysis.leave_one_out import jackknife
-from legal_entropy_utils.analysis.measured import Measured
+from legal_entropy_utils.analysis.comparisons import jackknife
+from legal_entropy_utils.analysis.tables import Measured
 from legal_entropy_utils.catalogue import Catalogue
 from legal_entropy_utils.measures.guessing import shannon_bounds
 

@@ -1,29 +1,95 @@
 """Each corpus's level, each pair's differences, and the one verdict on each pair."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from legal_entropy_utils.analysis.adjustment import Parliaments
 from legal_entropy_utils.analysis.comparisons import (
     Estimate,
     Measurement,
-    Observations,
     Rate,
+    gap,
+    matched_terms,
     mean_of,
-    observations,
+    observe,
     select,
     weighted_sum,
 )
-from legal_entropy_utils.analysis.measured import Measured
-from legal_entropy_utils.catalogue import HEADLINE, MEASURES, bits_column
+from legal_entropy_utils.analysis.tables import Measured
+from legal_entropy_utils.catalogue import HEADLINE, MEASURES, bits_column, measure_named
+from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.locations import PUBLISHED_RESULTS
 
 PAIR = ["corpus_a", "corpus_b"]
 _COLUMNS = [*PAIR, "words", "measure", *Estimate._fields]
+
+
+@cache
+def _shipped_folds() -> pd.DataFrame:
+    """The same EuroParl debates in eleven languages, under names that no corpus can have."""
+    folds = pd.read_csv(PUBLISHED_RESULTS / "parliament_folds.csv")
+    return folds.assign(corpus="\n" + folds["language"])
+
+
+class Parliaments:
+    """The parallel texts for some corpora: the study's own, or else those in the package.
+
+    `languages` has each corpus's language, and `leads` each translation's original.
+    """
+
+    def __init__(
+        self, languages: Mapping[str, str], leads: Mapping[str, str], adjusting: bool = True
+    ) -> None:
+        self.languages, self.adjusting = dict(languages), adjusting
+        pairs = [pair for pair in leads.items() if set(pair) <= set(self.languages)]
+        self.own = {self.languages[side]: side for pair in pairs for side in pair}
+        self.shipped_folds = pd.DataFrame(columns=["corpus", "language", "words"])
+        if adjusting and len(set(self.languages.values())) > 1:
+            self.shipped_folds = _shipped_folds()
+        self.shipped = dict(self.shipped_folds[["language", "corpus"]].to_numpy())
+
+    @classmethod
+    def of(cls, results: Measured, adjusting: bool = True) -> "Parliaments":
+        """Those of a study's results. Its parallel corpora have no strata to compare within."""
+        corpora = {} if results.settings.get("within") else results.settings["corpora"]
+        leads = {name: one["parallel_to"] for name, one in corpora.items() if "parallel_to" in one}
+        return cls(results.summary["language"], leads, adjusting)
+
+    def weights(self, a: str, b: str) -> dict[str, int] | None:
+        """The weights of `a` minus `b`, or None if no parallel text has both their languages."""
+        weights, first, second = Counter({a: 1, b: -1}), self.languages[a], self.languages[b]
+        if first == second or not self.adjusting:
+            return dict(weights)
+        for sides in (self.own, self.shipped):
+            if first in sides and second in sides:
+                weights.update({sides[first]: -1, sides[second]: 1})
+                return dict(weights)
+        return None
+
+
+def adjustment_weights(results: Measured, a: str, b: str) -> dict[str, int]:
+    """The weights of `a` minus `b`, each measured from the study's parallel corpus."""
+    weights = Parliaments.of(results).weights(a, b)
+    if weights is None or not set(weights) <= set(results.corpora):
+        raise InputError(f"The study has no parallel corpora in the languages of {a} and {b}.")
+    return weights
+
+
+def corpus_gap(
+    results: Measured,
+    rows: pd.DataFrame,
+    a: str,
+    b: str,
+    measure: str | Rate = HEADLINE,
+    adjusted: bool = False,
+) -> Estimate:
+    """The `gap` of corpus `a` minus corpus `b`, as measured or `adjusted` for language."""
+    return gap(rows, adjustment_weights(results, a, b) if adjusted else {a: 1, b: -1}, measure)
 
 
 class Stratum(NamedTuple):
@@ -50,7 +116,8 @@ class FoldGap(NamedTuple):
 
 def levels(results: Measured, measure: str) -> pd.DataFrame:
     """`corpus`, `words`, `value`, `low` and `high`: each corpus at each size that it has."""
-    if MEASURES[measure].needs == "folds":
+    is_own = measure in results.settings.get("measures", ())
+    if (measure_named(measure) if is_own else MEASURES[measure]).needs == "folds":
         rows = results.table("held_out") if results.has("held_out") else pd.DataFrame()
     else:
         rows = _samples(results.replicates, results.settings["sampling"]["units"][0], measure)
@@ -60,28 +127,34 @@ def levels(results: Measured, measure: str) -> pd.DataFrame:
 
 
 def compare_pairs(
-    replicates: pd.DataFrame, folds: pd.DataFrame, parliaments: Parliaments, unit: str
+    replicates: pd.DataFrame,
+    folds: pd.DataFrame,
+    parliaments: Parliaments,
+    unit: str,
+    models: Sequence[str],
 ) -> dict[str, pd.DataFrame]:
     """`comparisons.csv`, and `within.csv` if the folds are those of strata.
 
-    The verdict comes from held-out bits, and stands on each row of its pair.
+    `models` names the measures of the folds, built in or a user's own. The verdict comes from
+    held-out bits, and stands on each row of its pair.
     """
     found, strata = [], []
+    # A pair's first row is that of its verdict.
+    for measure in sorted(models, key=lambda name: name != HEADLINE):
+        if bits_column(measure) not in folds:
+            continue
+        for a, b, words, total, parts, adjusted, is_fair in fold_gaps(folds, parliaments, measure):
+            p_value = total.p_value() if is_fair and measure == HEADLINE else np.nan
+            found.append((a, b, words, measure, *total.estimate(), adjusted, p_value))
+            strata += [
+                (a, b, part.words, measure, *part.gap.estimate(), part.name, part.weight)
+                for part in parts
+            ]
     for measure, entry in MEASURES.items():
-        if entry.needs == "folds" and bits_column(measure) in folds:
-            for a, b, words, gap, parts, adjusted, is_fair in fold_gaps(
-                folds, parliaments, measure
-            ):
-                p_value = gap.p_value() if is_fair and measure == HEADLINE else np.nan
-                found.append((a, b, words, measure, *gap.estimate(), adjusted, p_value))
-                strata += [
-                    (a, b, part.words, measure, *part.gap.estimate(), part.name, part.weight)
-                    for part in parts
-                ]
-        elif entry.compared:
+        if entry.compared and entry.needs != "folds":
             samples = _samples(replicates, unit, measure)
-            for a, b, words, gap in _sample_gaps(samples, list(parliaments.languages), measure):
-                found.append((a, b, words, measure, *gap.estimate(), False, np.nan))
+            for a, b, words, estimate in _sample_gaps(samples, parliaments.languages, measure):
+                found.append((a, b, words, measure, *estimate, False, np.nan))
     rows = pd.DataFrame(found, columns=[*_COLUMNS, "adjusted", "p"])
     tested = rows.dropna(subset="p")
     p_values = holm(tested["p"].to_numpy(float))
@@ -111,20 +184,23 @@ def fold_gaps(
     the harmonic mean of its two sides' words, so that both corpora get one mix of strata.
     """
     column = bits_column(measure) if isinstance(measure, str) else measure.bits
-    shipped = (
-        _by_size(parliaments.shipped_folds, measure) if column in parliaments.shipped_folds else {}
-    )
+    has_model = column in parliaments.shipped_folds
+    shipped = observe(parliaments.shipped_folds, measure) if has_model else {}
     groups = folds.groupby("stratum", sort=False) if "stratum" in folds else [("", folds)]
-    strata = {name: _by_size(rows, measure) | shipped for name, rows in groups}
+    strata = {name: observe(rows, measure) | shipped for name, rows in groups}
     tested = folds.assign(stratum=folds.get("stratum", "")).groupby(["stratum", "corpus", "words"])
     words_tested = tested["test_words"].sum().to_dict()
     for a, b in combinations(parliaments.languages, 2):
         fair_weights = parliaments.weights(a, b)
+        if not has_model and set(fair_weights or ()) - set(parliaments.languages):
+            # The shipped parliaments were never measured with a user's own model.
+            fair_weights = None
         weights, found = fair_weights or {a: 1, b: -1}, []
-        for name, sets in strata.items():
-            if words := max(set.intersection(*(set(sets.get(n, ())) for n in weights)), default=0):
+        for name, observed in strata.items():
+            words, terms = matched_terms(observed, weights)
+            if terms:
                 size = 1 / sum(1 / words_tested[name, side, words] for side in (a, b))
-                found.append((name, words, size, [(w, sets[n][words]) for n, w in weights.items()]))
+                found.append((name, words, size, terms))
         if found:
             whole = sum(size for _, _, size, _ in found)
             terms = [(size / whole * w, own) for _, _, size, part in found for w, own in part]
@@ -133,13 +209,6 @@ def fold_gaps(
             adjusted = is_fair and weights != {a: 1, b: -1}
             words = min(part.words for part in parts)
             yield FoldGap(a, b, words, weighted_sum(terms), parts, adjusted, is_fair)
-
-
-def _by_size(rows: pd.DataFrame, measure: str | Rate) -> dict[str, dict[int, Observations]]:
-    sets: dict[str, dict[int, Observations]] = defaultdict(dict)
-    for (corpus, words), own in rows.groupby(["corpus", "words"]) if len(rows) else []:
-        sets[corpus][words] = observations(own, measure)
-    return dict(sets)
 
 
 def _samples(replicates: pd.DataFrame, unit: str, measure: str) -> pd.DataFrame:
@@ -151,13 +220,14 @@ def _samples(replicates: pd.DataFrame, unit: str, measure: str) -> pd.DataFrame:
 
 
 def _sample_gaps(
-    samples: pd.DataFrame, corpora: Sequence[str], measure: str
-) -> Iterator[tuple[str, str, int, Measurement]]:
-    sets = _by_size(samples, measure)
+    samples: pd.DataFrame, corpora: Iterable[str], measure: str
+) -> Iterator[tuple[str, str, int, Estimate]]:
+    sets = observe(samples, measure)
     # Short pieces of text stand in only for pairs that have nothing larger.
     last_resort = set(select(samples, unit="stretch")["words"]) if sets else set()
     for a, b in combinations([name for name in corpora if name in sets], 2):
         shared = sorted(sets[a].keys() & sets[b].keys())
         for words in shared:
             if words not in last_resort or words == shared[-1]:
-                yield a, b, words, weighted_sum([(1, sets[a][words]), (-1, sets[b][words])])
+                at_size = {name: {words: sets[name][words]} for name in (a, b)}
+                yield a, b, words, gap(at_size, {a: 1, b: -1})

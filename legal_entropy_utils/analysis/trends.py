@@ -1,4 +1,4 @@
-"""How documents' compression changes over time."""
+"""Change over time: in documents' compression, and in the held-out bits of periods."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from legal_entropy_utils.analysis.comparisons import Estimate, Measurement
+from legal_entropy_utils.analysis.comparisons import Estimate, Measurement, contrast
+from legal_entropy_utils.catalogue import HEADLINE
 from legal_entropy_utils.measures.compression import FIXED_BYTES
 
 # The first years of the Supreme Court source's second and third layouts.
@@ -66,3 +67,20 @@ def trend(
     left_out = [slope(years != year) for year in np.unique(years)]
     freedom = len(left_out) - 1
     return Measurement(slope(slice(None)), freedom * float(np.var(left_out)), freedom).estimate()
+
+
+def period_trend(folds: pd.DataFrame, measure: str = HEADLINE, among: int = 1) -> Estimate:
+    """The least-squares slope through one corpus's periods, in bits per character per decade.
+
+    If it is one `among` several trends, it gets Bonferroni's wider interval.
+    """
+    by_year = dict(list(folds.groupby("year")))
+    decades = (np.array(list(by_year)) - np.mean(list(by_year))) / 10
+    terms = zip(decades / (decades @ decades), by_year.values(), strict=True)
+    return contrast(terms, measure, among)
+
+
+def trends(folds: pd.DataFrame) -> pd.DataFrame:
+    """`trends.csv`: a slope for each corpus that was measured by period."""
+    rows = [(name, *period_trend(own)) for name, own in folds.groupby("corpus", sort=False)]
+    return pd.DataFrame(rows, columns=["corpus", "slope", "low", "high"])

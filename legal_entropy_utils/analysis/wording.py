@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from legal_entropy_utils.analysis.comparisons import Estimate
-from legal_entropy_utils.catalogue import MEASURES
+from legal_entropy_utils.catalogue import measure_named
 
 _MOST_NAMES, _MOST_LINES = 6, 12
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
@@ -31,7 +31,7 @@ def bulleted(lead: str, lines: Iterable[str], file: str) -> str:
 
 def amount(value: float, low: float, high: float, measure: str) -> str:
     """A value with its unit, and with its confidence interval if it has one."""
-    entry = MEASURES[measure]
+    entry = measure_named(measure)
     number, _, interval = format(Estimate(value, low, high), entry.format).partition(" ")
     return " ".join(filter(None, [number, entry.unit, "" if np.isnan(low) else interval]))
 

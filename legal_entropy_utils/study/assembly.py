@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from legal_entropy_utils.analysis.adjustment import Parliaments
-from legal_entropy_utils.analysis.pairs import compare_pairs
+from legal_entropy_utils.analysis.pairs import Parliaments, compare_pairs
 from legal_entropy_utils.experiments.equal_size.plan import Planner
 from legal_entropy_utils.experiments.held_out.gap_parts import gap_words
 from legal_entropy_utils.experiments.held_out.periods import trends
@@ -45,12 +44,13 @@ def _pairs(tables: Tables, token_parts: pd.DataFrame | None, planner: Planner) -
     """The comparisons, of whole corpora or else within strata, and the words behind them."""
     languages = {name: corpus.language for name, corpus in planner.corpora.items()}
     unit, replicates = planner.method.sampling.units[0], tables["replicates"]
+    models = list(planner.method.functions("folds"))
     if planner.method.within is not None:
         folds = tables.get("stratum_folds", pd.DataFrame(columns=["stratum"]))
-        pairs = compare_pairs(replicates, folds, Parliaments(languages, {}), unit)
+        pairs = compare_pairs(replicates, folds, Parliaments(languages, {}), unit, models)
         return pairs | {"strata": planner.held_out.strata_sizes()}
     folds = tables.get("held_out", pd.DataFrame())
-    pairs = compare_pairs(replicates, folds, Parliaments(languages, planner.leads), unit)
+    pairs = compare_pairs(replicates, folds, Parliaments(languages, planner.leads), unit, models)
     if token_parts is not None:
         pairs["gap_words"] = gap_words(token_parts, folds, pairs["comparisons"], languages)
     return pairs

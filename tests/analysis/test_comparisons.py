@@ -3,14 +3,19 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from legal_entropy_utils.analysis.comparisons import contrast, difference, mean_of
-from legal_entropy_utils.analysis.distributions import ecdf, ks_as_in_paper
+from legal_entropy_utils.analysis.comparisons import contrast, gap, mean_of
+from legal_entropy_utils.analysis.tables import ecdf, ks_as_in_paper
+from legal_entropy_utils.errors import InputError
 
 
 def replicates(values, first_seed=0, words=1, population=np.inf, design_effect=1.0):
     seeds = first_seed + np.arange(len(values))
     sizes = {"words": words, "population": population, "design_effect": design_effect}
     return pd.DataFrame({"value": values, "seed": seeds, **sizes})
+
+
+def difference(a, b, measure):
+    return gap(pd.concat([a.assign(corpus="a"), b.assign(corpus="b")]), {"a": 1, "b": -1}, measure)
 
 
 A, B = [1.0, 2.5, 2.0, 4.0, 3.5], [0.5, 0.7, 0.1, 1.9, 1.0]
@@ -55,3 +60,39 @@ def test_the_papers_test_sees_only_the_heights_of_the_curves():
     assert ecdf(values, [8]) == pytest.approx((values <= 8).mean())
     distance, _ = ks_as_in_paper(values, values + 1)
     assert distance == pytest.approx(10 / 160)
+
+
+def folds(corpus, words, bits):
+    sizes = {"words": words, "characters": 1, "test_words": 0, "pool_words": 1}
+    return pd.DataFrame({"corpus": corpus, "fold": range(len(bits)), "bits": bits, **sizes})
+
+
+FOLDS = pd.concat(
+    [folds("a", 1, B), folds("a", 2, A), folds("a", 3, B), folds("b", 1, A), folds("b", 2, B)]
+)
+
+
+@pytest.mark.parametrize("among", [1, 10])
+def test_a_gap_is_taken_at_the_largest_size_that_all_its_terms_have(among):
+    expected = stats.ttest_ind(A, B, equal_var=False).confidence_interval(1 - 0.05 / among)
+    assert gap(FOLDS, {"a": 1, "b": -1}, among=among)[1:] == pytest.approx(expected)
+    assert gap(FOLDS, {"a": 2}).difference == pytest.approx(2 * np.mean(B))
+
+
+@pytest.mark.parametrize(
+    ("rows", "weights", "message"),
+    [
+        (FOLDS, {}, "needs weights"),
+        (FOLDS, {"a": 1, "c": -1}, "no corpus 'c'. They have: a, b"),
+        (FOLDS.drop(columns="corpus"), {"a": 1}, "no column 'corpus'"),
+        (FOLDS.drop(columns="bits"), {"a": 1}, "no column 'bits'"),
+        (FOLDS.drop(columns="characters"), {"a": 1}, "no column 'characters'"),
+        (FOLDS.drop(columns="fold"), {"a": 1}, "neither folds nor replicates"),
+        (pd.concat([FOLDS, folds("c", 9, A)]), {"a": 1, "c": -1}, "no size at which all of a, c"),
+        (pd.concat([FOLDS, FOLDS]), {"a": 1}, "one corpus at one size"),
+        (folds("a", 1, [2.0]), {"a": 1}, "at least two"),
+    ],
+)
+def test_rows_that_cannot_give_the_gap_say_why(rows, weights, message):
+    with pytest.raises(InputError, match=message):
+        gap(rows, weights)

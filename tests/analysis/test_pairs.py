@@ -7,23 +7,24 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from legal_entropy_utils.analysis.adjustment import Parliaments
 from legal_entropy_utils.analysis.answer import answer
-from legal_entropy_utils.analysis.pairs import compare_pairs, holm
+from legal_entropy_utils.analysis.pairs import Parliaments, compare_pairs, corpus_gap, holm, levels
 from legal_entropy_utils.catalogue import MEASURES, VARIANTS
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.study.results import Results, csv_text
+from legal_entropy_utils.study.results import Results, csv_text, load_results
 
 NOISE = np.array([-2, -1, 0, 1, 2]) / 100
 
 
-def measured(bits, gzip=None, languages=None, stored=lambda comparisons: comparisons):
+def measured(bits, gzip=None, languages=None, stored=lambda comparisons: comparisons, own=None):
     languages = dict.fromkeys(bits, "en") | (languages or {})
     sizes = {"words": 5_000, "characters": 1, "test_words": 1, "pool_words": np.inf}
     folds = pd.concat(
         pd.DataFrame({"corpus": name, "fold": range(5), "bits": value + NOISE, **sizes})
         for name, value in bits.items()
     )
+    folds["mine"] = folds["bits"] + folds["corpus"].map(own or {})
+    models = ["mine"] * bool(own) + ["held_out_bits"]
     keys = {"experiment": "size", "unit": "pooled", "words": 9, "population": np.inf}
     samples = [
         {"corpus": name, "seed": f"{name} {noise}", "gzip_ratio": value + noise, **keys}
@@ -31,13 +32,14 @@ def measured(bits, gzip=None, languages=None, stored=lambda comparisons: compari
         for noise in NOISE
     ]
     replicates = pd.DataFrame(samples).assign(design_effect=1)
-    pairs = compare_pairs(replicates, folds, Parliaments(languages, {}), "pooled")
+    pairs = compare_pairs(replicates, folds, Parliaments(languages, {}), "pooled", models)
     tables = {
+        "held_out.csv": csv_text(folds),
         "comparisons.csv": csv_text(stored(pairs["comparisons"])),
         "summary.csv": csv_text(pd.DataFrame(languages.items(), columns=["corpus", "language"])),
     }
     run = {"format_version": 2, "corpora": {name: {"label": name} for name in bits}}
-    run["settings"] = {"corpora": {}}
+    run["settings"] = {"corpora": {}, "measures": models}
     return Results(None, {**tables, "run.json": json.dumps(run)})
 
 
@@ -131,3 +133,37 @@ def test_a_stored_verdict_of_format_2_says_that_it_was_not_adjusted():
 def test_the_catalogue_rejects_an_unknown_name(catalogue):
     with pytest.raises(InputError, match="Unknown name 'no subsample'"):
         catalogue["no subsample"]
+
+
+def test_the_adjustment_takes_off_what_the_languages_differ_by():
+    rates = {"scotus": 9, "bgh-criminal": 5, "europarl-en": 4, "europarl-de": 3}
+    scatter = np.array([-0.2, -0.1, 0, 0.1, 0.2])
+    sizes = {"characters": 1, "test_words": 1, "pool_words": 1e12}
+    folds = pd.concat(
+        pd.DataFrame({"corpus": name, "fold": range(5), "bits": rate + scatter, **sizes})
+        for name, rate in rates.items()
+    )
+    raw = corpus_gap(load_results(), folds, "scotus", "bgh-criminal")
+    welch = stats.ttest_ind(9 + scatter, 5 + scatter, equal_var=False).confidence_interval()
+    assert raw.difference == pytest.approx(4)
+    assert raw.low <= welch.low + 1e-9
+    adjusted = corpus_gap(load_results(), folds, "scotus", "bgh-criminal", adjusted=True)
+    assert adjusted.difference == pytest.approx(3)
+    assert adjusted.high - adjusted.low > raw.high - raw.low
+
+
+def test_a_users_own_model_is_compared_beside_the_verdict():
+    results = measured({"a": 1, "b": 2}, own={"a": 3, "b": 0})
+    assert results.comparisons["measure"].tolist() == ["held_out_bits", "mine"]
+    assert results.comparisons["difference"].tolist() == pytest.approx([-1, 2])
+    assert levels(results, "mine")["value"].tolist() == pytest.approx([4, 2])
+    assert answer(results)[1].startswith("The measures disagree: mine points the other way")
+    with pytest.raises(InputError, match="Unknown name 'yours'"):
+        levels(results, "yours")
+
+
+def test_an_own_model_stays_unadjusted_between_languages_and_cannot_contradict_the_verdict():
+    results = measured({"a": 1, "b": 2}, languages={"b": "de"}, own={"a": 3, "b": 0})
+    assert results.comparisons["adjusted"].tolist() == [True, False]
+    assert results.comparisons["difference"][1] == pytest.approx(2)
+    assert not any("disagree" in paragraph for paragraph in answer(results))

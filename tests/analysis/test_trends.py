@@ -7,6 +7,7 @@ from scipy import stats
 
 from legal_entropy_utils.analysis.trends import (
     LAYOUT_BREAKS,
+    period_trend,
     trend,
     yearly_means,
 )
@@ -69,3 +70,15 @@ def test_yearly_means_have_students_interval():
     values = rows.loc[rows["year"] == 1950, "gzip_ratio"]
     found = yearly_means(rows, "gzip_ratio").loc[1950, ["low", "high"]]
     assert tuple(found) == pytest.approx(tuple(stats.ttest_1samp(values, 0).confidence_interval()))
+
+
+def test_a_slope_has_the_interval_of_its_periods_folds():
+    scatter, sizes = np.array([-2, -1, 0, 1, 2]) / 100, {"characters": 1, "test_words": 0}
+    folds = pd.concat(
+        pd.DataFrame(
+            {"year": year, "fold": range(5), "bits": bits + scatter, "pool_words": 1, **sizes}
+        )
+        for year, bits in {2000: 1.0, 2020: 1.5}.items()
+    )
+    welch = stats.ttest_ind(1.5 + scatter, 1 + scatter, equal_var=False).confidence_interval()
+    assert period_trend(folds) == pytest.approx((0.25, welch.low / 2, welch.high / 2))

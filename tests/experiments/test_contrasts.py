@@ -6,10 +6,9 @@ import pytest
 import synthetic
 from scipy import stats
 
-from legal_entropy_utils import catalogue, compare, load_results
-from legal_entropy_utils.analysis import contrast, level, select
+from legal_entropy_utils import compare, load_results
+from legal_entropy_utils.analysis import level, select
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.experiments import period_trend
 
 
 def held_out(corpora, **options):
@@ -92,18 +91,6 @@ def test_thin_years_are_joined_and_one_year_has_no_trend():
     assert not held_out({"a": frame.assign(year=1990)}).has("trends")
 
 
-def test_a_slope_has_the_interval_of_its_periods_folds():
-    scatter, sizes = np.array([-2, -1, 0, 1, 2]) / 100, {"characters": 1, "test_words": 0}
-    folds = pd.concat(
-        pd.DataFrame(
-            {"year": year, "fold": range(5), "bits": bits + scatter, "pool_words": 1, **sizes}
-        )
-        for year, bits in {2000: 1.0, 2020: 1.5}.items()
-    )
-    welch = stats.ttest_ind(1.5 + scatter, 1 + scatter, equal_var=False).confidence_interval()
-    assert period_trend(folds) == pytest.approx((0.25, welch.low / 2, welch.high / 2))
-
-
 def study_in(tmp_path, languages):
     from legal_entropy_utils import load_study, run_study
 
@@ -127,19 +114,3 @@ def test_languages_are_measured_from_their_parliaments_or_get_no_verdict(tmp_pat
     assert rows["difference"]["fr", "el"] == pytest.approx(french - greek, abs=1e-6)
     assert rows["adjusted"].tolist() == [True, False, False]
     assert rows["distinguishable"].isna().tolist() == [False, True, True]
-
-
-def test_a_further_model_in_the_catalogue_needs_no_other_code(monkeypatch):
-    entry = catalogue.Measure("Again", "again", "bits", ".2f", "folds", "held_out:static_bits")
-    monkeypatch.setitem(catalogue.MEASURES, "again", entry)
-    names = (*catalogue.COMPARED, "again")
-    monkeypatch.setattr("legal_entropy_utils.experiments.equal_size.settings.COMPARED", names)
-    results = held_out({"a": subject("tax", 70, 0), "b": subject("sea", 70, 1)}, measures="again")
-    gaps = results.comparisons.set_index("measure")[["difference", "low", "high"]]
-    terms = [
-        (sign, select(results.table("held_out"), corpus=c)) for sign, c in ((1, "a"), (-1, "b"))
-    ]
-    for measure in ("held_out_bits", "again"):
-        assert gaps.loc[measure].tolist() == pytest.approx(contrast(terms, measure), abs=1e-6)
-    with pytest.raises(InputError, match="one corpus at one size"):
-        contrast([(1, results.table("held_out"))], "held_out_bits")

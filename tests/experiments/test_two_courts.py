@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import synthetic
-from scipy import stats
 
-from legal_entropy_utils.analysis import corpus_gap, level, select
+from legal_entropy_utils.analysis import corpus_gap, folds_without, level, select, technical_shares
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.experiments import TOKEN_KINDS, folds_without, technical_shares
+from legal_entropy_utils.experiments import TOKEN_KINDS
 from legal_entropy_utils.experiments.held_out.scoring import score_folds
 from legal_entropy_utils.experiments.two_courts.kinds import TokenKinds
 from legal_entropy_utils.measures.held_out import Split, spell, static_bits
@@ -16,7 +15,6 @@ from legal_entropy_utils.measures.ppmd import ppmd_bits
 from legal_entropy_utils.sampling.folds import Fold
 from legal_entropy_utils.sampling.held_out_corpus import HeldOutCorpus
 from legal_entropy_utils.study.pipeline import run_study
-from legal_entropy_utils.study.results import load_results
 from legal_entropy_utils.study.settings import load_study
 from legal_entropy_utils.text.tokenised import TokenisedText
 
@@ -106,23 +104,6 @@ def test_a_corpus_that_the_study_lacks_is_named(tmp_path):
     (tmp_path / "study.toml").write_text(STUDY.replace('by_period = "plain"', 'by_period = "x"'))
     with pytest.raises(InputError, match="no single corpus named 'x'"):
         load_study(tmp_path / "study.toml")
-
-
-def test_the_adjustment_takes_off_what_the_languages_differ_by():
-    rates = {"scotus": 9, "bgh-criminal": 5, "europarl-en": 4, "europarl-de": 3}
-    scatter = np.array([-0.2, -0.1, 0, 0.1, 0.2])
-    sizes = {"characters": 1, "test_words": 1, "pool_words": 1e12}
-    folds = pd.concat(
-        pd.DataFrame({"corpus": name, "fold": range(5), "bits": rate + scatter, **sizes})
-        for name, rate in rates.items()
-    )
-    raw = corpus_gap(load_results(), folds, "scotus", "bgh-criminal")
-    welch = stats.ttest_ind(9 + scatter, 5 + scatter, equal_var=False).confidence_interval()
-    assert raw.difference == pytest.approx(4)
-    assert raw.low <= welch.low + 1e-9
-    adjusted = corpus_gap(load_results(), folds, "scotus", "bgh-criminal", adjusted=True)
-    assert adjusted.difference == pytest.approx(3)
-    assert adjusted.high - adjusted.low > raw.high - raw.low
 
 
 def split_of(train, test):

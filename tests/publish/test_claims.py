@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import norm
 
-from legal_entropy_utils import experiments
+from legal_entropy_utils import analysis
 from legal_entropy_utils.analysis import Estimate, paper
 from legal_entropy_utils.catalogue import LOCAL
 from legal_entropy_utils.locations import PUBLISHED_RESULTS
@@ -87,7 +87,7 @@ REFUTED_BY = {"told-apart": "courts alike", "not-language": "German is easier"}
 
 @pytest.fixture(autouse=True)
 def traditions_as_in_the_world(monkeypatch):
-    measured = experiments.tradition_gaps
+    measured = analysis.tradition_gaps
 
     def gaps(results):
         if not isinstance(results, World):
@@ -95,7 +95,7 @@ def traditions_as_in_the_world(monkeypatch):
         side = results.side
         return measured(PUBLISHED).map(lambda _: Estimate(5 * side, 5 * side - 1, 5 * side + 1))
 
-    monkeypatch.setattr(experiments, "tradition_gaps", gaps)
+    monkeypatch.setattr(analysis, "tradition_gaps", gaps)
 
 
 def answers(world, key):
@@ -195,7 +195,7 @@ def test_the_main_claim_needs_one_measure_for_it_and_none_against(
 def test_technical_language_is_unclear_if_the_length_of_a_phrase_decides(monkeypatch):
     shares = pd.DataFrame({"run_words": [8, 3], "share": [0.3, 0.7]})
     shares = shares.assign(low=[0.2, 0.6], high=[0.4, 0.8], measure="adaptive_bits", adjusted=False)
-    monkeypatch.setattr(experiments, "technical_shares", lambda _: shares)
+    monkeypatch.setattr(analysis, "technical_shares", lambda _: shares)
     tests = RULES["technical"](None)
     assert (tests.survives.outcome, tests.verdict) == ("unclear", "holds in part")
 

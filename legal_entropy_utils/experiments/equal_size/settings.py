@@ -13,6 +13,12 @@ from legal_entropy_utils.options import Options, Words
 from legal_entropy_utils.sampling.draws import Unit
 from legal_entropy_utils.text.phrases import MIN_COUNT, THRESHOLDS
 
+_FUNCTIONS = {
+    HEADLINE: "held_out:static_bits",
+    "adaptive_bits": "adaptive:adaptive_bits",
+    "gzip_ratio": "compression:inverse_compression_ratio",
+}
+
 
 class ModelSettings(Options, frozen=True):
     """gensim's `Word2Vec` keywords."""
@@ -89,7 +95,7 @@ class Method(Options, frozen=True):
     def functions(self, need: str) -> dict[str, Callable[..., Any]]:
         """The function of each of its measures that is computed from this."""
         return {
-            name: resolve_name(f"legal_entropy_utils.measures.{MEASURES[name].function}")
+            name: resolve_name(f"legal_entropy_utils.measures.{_FUNCTIONS[name]}")
             for name in self.measures
             if MEASURES[name].needs == need
         }

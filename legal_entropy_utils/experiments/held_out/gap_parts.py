@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from legal_entropy_utils.analysis.adjustment import Parliaments
 from legal_entropy_utils.analysis.comparisons import Rate, select, training_overlap
-from legal_entropy_utils.analysis.measured import Measured
-from legal_entropy_utils.analysis.pairs import PAIR, fold_gaps
+from legal_entropy_utils.analysis.pairs import PAIR, Parliaments, fold_gaps
+from legal_entropy_utils.analysis.tables import Measured
 from legal_entropy_utils.catalogue import HEADLINE
 from legal_entropy_utils.experiments.held_out.scoring import Scored
 from legal_entropy_utils.runner.jobs import Tables

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from legal_entropy_utils.analysis.adjustment import Parliaments
+from legal_entropy_utils.analysis.pairs import Parliaments
 from legal_entropy_utils.experiments.equal_size.settings import Method
 from legal_entropy_utils.experiments.held_out.documents import document_jobs
 from legal_entropy_utils.experiments.held_out.gap_parts import TokenParts

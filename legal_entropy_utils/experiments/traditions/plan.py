@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from legal_entropy_utils.analysis.atlas import published_parliaments
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.experiments.language_models.court_jobs import read_excerpts
 from legal_entropy_utils.experiments.language_models.settings import LanguageModelSettings
@@ -14,7 +15,6 @@ from legal_entropy_utils.experiments.traditions.excerpts import (
 )
 from legal_entropy_utils.experiments.traditions.jobs import court_decisions, measure_court, unplaced
 from legal_entropy_utils.experiments.traditions.settings import TraditionSettings
-from legal_entropy_utils.experiments.traditions.tables import published_parliaments
 from legal_entropy_utils.runner.jobs import Job
 from legal_entropy_utils.sampling.corpus_settings import CorpusSettings
 from legal_entropy_utils.sampling.inputs import Gatherer, Inputs

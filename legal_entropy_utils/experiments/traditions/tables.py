@@ -1,37 +1,14 @@
-"""Read the courts' folds: each court against its parliament, and the gap between traditions."""
+"""Set the measured courts against their parliaments."""
 
-from functools import cache
-
-import numpy as np
-import pandas as pd
-
-from legal_entropy_utils.analysis.comparisons import Estimate, Measurement, Rate, combined, select
-from legal_entropy_utils.analysis.measured import Measured
-from legal_entropy_utils.catalogue import Catalogue
-from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.locations import PUBLISHED_RESULTS
-from legal_entropy_utils.runner.jobs import Tables
-
-MAIN_METHOD = "Adaptive model"
-METHODS = Catalogue(
-    {
-        MAIN_METHOD: Rate("adaptive_bits"),
-        "Static model": Rate("bits"),
-        "Per word": Rate("adaptive_bits", "test_words"),
-        "Outside repeated passages": Rate("fresh_adaptive_bits", "fresh_characters"),
-        "gzip": Rate("gzip_bytes", "bytes"),
-    }
+from legal_entropy_utils.analysis.atlas import (
+    MAIN_METHOD,
+    METHODS,
+    parliament_folds,
+    published_parliaments,
+    relative,
 )
-_TRADITIONS = ["common law", "civil law"]
-# The dockets that both traditions have.
-_DOCKETS = ["general", "special"]
-
-
-@cache
-def published_parliaments() -> pd.DataFrame:
-    """The folds of the parliaments of the published atlas."""
-    courts, folds = (pd.read_csv(PUBLISHED_RESULTS / f"{n}.csv") for n in ("courts", "court_folds"))
-    return _parliament_folds(courts, folds)
+from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.runner.jobs import Tables
 
 
 def with_relative(tables: Tables) -> Tables:
@@ -40,7 +17,7 @@ def with_relative(tables: Tables) -> Tables:
         return tables
     courts, folds = tables["courts"], tables["court_folds"]
     if "tradition" in courts:
-        parliaments = _parliament_folds(courts, folds)
+        parliaments = parliament_folds(courts, folds)
         if silent := set(courts["language"]) - set(parliaments["language"]):
             raise InputError(
                 f"The parliament in {min(silent)!r} has too little text for the atlas."
@@ -49,119 +26,5 @@ def with_relative(tables: Tables) -> Tables:
     else:
         parliaments = published_parliaments()
         tables = {name: table for name, table in tables.items() if name != "court_folds"}
-    relative = _relative(folds, parliaments, METHODS[MAIN_METHOD]).drop(columns="parliament_error")
-    return tables | {"courts": courts.join(relative, on="corpus")}
-
-
-def _parliament_folds(courts: pd.DataFrame, folds: pd.DataFrame) -> pd.DataFrame:
-    return folds[folds["corpus"].isin(select(courts, tradition="parliament")["corpus"])]
-
-
-def _relative(folds: pd.DataFrame, parliaments: pd.DataFrame, rate: Rate) -> pd.DataFrame:
-    """Each corpus's percentage above its parliament, with the delta method's interval."""
-    rows, yardsticks = {}, {}
-    for (name, language), own in folds.groupby(["corpus", "language"], sort=False):
-        if language not in yardsticks:
-            yardsticks[language] = combined([(1, select(parliaments, language=language))], rate)
-        court, parliament = combined([(1, own)], rate), yardsticks[language]
-        ratio = 100 * court.value / parliament.value
-        ours, theirs = (
-            Measurement(value, part.variance * (ratio / part.value) ** 2, part.freedom)
-            for value, part in [(ratio, court), (100, parliament)]
-        )
-        rows[name] = [*(ours - theirs).estimate(), np.sqrt(theirs.variance)]
-    columns = ["relative", "relative_low", "relative_high", "parliament_error"]
-    return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
-
-
-def against_parliament(results: Measured, method: str = MAIN_METHOD) -> pd.DataFrame:
-    """Set each court of the atlas against the parliament in its language.
-
-    Parameters
-    ----------
-    results : Results
-        The results of a study with a table `[traditions]`.
-    method : str
-        "Adaptive model", "Static model", "Per word", "Outside repeated passages" or "gzip".
-
-    Returns
-    -------
-    DataFrame
-        The courts of `courts.csv` that have a tradition, indexed by name. By this method,
-        `relative` is the percentage by which a court exceeds the parliament, and `relative_low`
-        and `relative_high` are its 95% confidence interval. `parliament_error` is the standard
-        error that a court shares with all others in its language.
-
-    Examples
-    --------
-    >>> from legal_entropy_utils import load_results
-    >>> against_parliament(load_results()).loc["scotus", "jurisdiction"]
-    'United States'
-    """
-    courts, folds = results.table("courts"), results.table("court_folds")
-    if "relative" not in courts:
-        raise InputError(
-            "These results predate the atlas: measure them with `run --only traditions`."
-        )
-    relative = _relative(folds, _parliament_folds(courts, folds), METHODS[method])
-    courts = courts[courts["tradition"].notna() & (courts["tradition"] != "parliament")]
-    return courts.set_index("corpus").assign(**relative)
-
-
-def tradition_gap(courts: pd.DataFrame) -> Estimate:
-    """Common law minus civil law among these rows of `against_parliament`, by jurisdiction."""
-    courts = courts[courts["tradition"].isin(_TRADITIONS)]
-    return _regression(courts, {"tradition": courts["tradition"] == "common law"})["tradition"]
-
-
-def tradition_and_docket(courts: pd.DataFrame) -> dict[str, Estimate]:
-    """Common minus civil law (`tradition`) and general minus special (`docket`), together."""
-    courts = courts[courts["tradition"].isin(_TRADITIONS) & courts["docket"].isin(_DOCKETS)]
-    is_common, is_general = courts["tradition"] == "common law", courts["docket"] == "general"
-    return _regression(courts, {"tradition": is_common, "docket": is_general})
-
-
-def tradition_gaps(results: Measured) -> pd.DataFrame:
-    """Common law minus civil law, as an `Estimate` for each method (row) and set of dockets."""
-    samples = {method: against_parliament(results, method) for method in METHODS}
-    samples["Samples of one court"] = select(samples[MAIN_METHOD], several=False)
-    gaps = {
-        method: {
-            "Equal docket": tradition_and_docket(courts)["tradition"],
-            **{docket.title(): tradition_gap(select(courts, docket=docket)) for docket in _DOCKETS},
-            "All dockets": tradition_gap(courts),
-        }
-        for method, courts in samples.items()
-    }
-    return pd.DataFrame(gaps).T
-
-
-def _regression(courts: pd.DataFrame, indicators: dict[str, pd.Series]) -> dict[str, Estimate]:
-    """Least squares in which each jurisdiction has one vote, which its dockets share equally.
-
-    The variance is that of leaving out one jurisdiction at a time, plus that of the parliaments.
-    The degrees of freedom are those of the side with fewer jurisdictions.
-    """
-    place = courts["jurisdiction"]
-    freedom = {
-        name: min(place[on].nunique(), place[~on].nunique()) - 1 for name, on in indicators.items()
-    }
-    if min(freedom.values()) < 1:
-        raise InputError("A gap needs at least two jurisdictions on each side.")
-    dockets = courts.groupby("jurisdiction")["docket"].transform("nunique")
-    votes = 1 / dockets / courts.groupby(["jurisdiction", "docket"])["docket"].transform("size")
-    design = np.column_stack([*indicators.values(), np.ones(len(courts))])
-
-    def solver(weights: pd.Series) -> np.ndarray:
-        """The matrix that takes the courts' values to the coefficients."""
-        roots = np.sqrt(weights.to_numpy())
-        return np.linalg.pinv(design * roots[:, None]) * roots
-
-    values, whole = courts["relative"].to_numpy(), solver(votes)
-    left_out = [solver(votes * (place != one)) @ values for one in place.unique()]
-    errors = pd.get_dummies(courts["language"]).mul(courts["parliament_error"], axis=0).to_numpy()
-    variances = (len(left_out) - 1) * np.var(left_out, axis=0) + ((whole @ errors) ** 2).sum(axis=1)
-    return {
-        name: Measurement(float(whole[n] @ values), variances[n], freedom[name]).estimate()
-        for n, name in enumerate(indicators)
-    }
+    placed = relative(folds, parliaments, METHODS[MAIN_METHOD]).drop(columns="parliament_error")
+    return tables | {"courts": courts.join(placed, on="corpus")}

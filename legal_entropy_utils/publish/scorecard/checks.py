@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from legal_entropy_utils.analysis import Estimate, paper
+from legal_entropy_utils.analysis.gaps import COURT_PAIRS, gap_table
 from legal_entropy_utils.catalogue import LOCAL, VARIANTS
-from legal_entropy_utils.experiments.gaps import COURT_PAIRS, gap_table
 from legal_entropy_utils.publish.gap_figures import NAMES, labelled
 from legal_entropy_utils.publish.scorecard.verdicts import Check
 from legal_entropy_utils.study.results import Results

@@ -12,10 +12,9 @@ import pandas as pd
 from scipy import stats
 
 from legal_entropy_utils import analysis
-from legal_entropy_utils import experiments as ex
 from legal_entropy_utils.analysis import Estimate, ecdf, paper, select, trend
+from legal_entropy_utils.analysis.gaps import COURT_PAIRS
 from legal_entropy_utils.catalogue import HEADLINE, LOCAL
-from legal_entropy_utils.experiments.gaps import COURT_PAIRS
 from legal_entropy_utils.publish.scorecard import checks
 from legal_entropy_utils.publish.scorecard.checks import GZIP, MODELS, condition, gap_rows, within
 from legal_entropy_utils.publish.scorecard.verdicts import Check, Claim, Tests, worst
@@ -77,10 +76,13 @@ def _not_language(results: Results) -> Tests:
 
 
 def _told_apart(results: Results) -> Tests:
-    words, shown = ex.common_sizes(results, SUPREME, CRIMINAL)[-1], "robustness/size#sample-ranges"
+    words, shown = (
+        analysis.common_sizes(results, SUPREME, CRIMINAL)[-1],
+        "robustness/size#sample-ranges",
+    )
 
     def room(measure: str, unit: str, name: str) -> Check:
-        a, b = (ex.samples(results, c, words, unit)[measure] for c in (SUPREME, CRIMINAL))
+        a, b = (analysis.samples(results, c, words, unit)[measure] for c in (SUPREME, CRIMINAL))
         test = f"the Supreme Court's lowest sample of {name} minus the BGH's highest"
         return within(measure, test, Estimate(*[a.min() - b.max()] * 3), shown, spec="+.3f")
 
@@ -92,7 +94,7 @@ def _told_apart(results: Results) -> Tests:
 
 
 def _technical(results: Results) -> Tests:
-    shares, shown = ex.technical_shares(results), "findings/two-courts#technical-part"
+    shares, shown = analysis.technical_shares(results), "findings/two-courts#technical-part"
 
     def exceeds(row: Any, least: float) -> Check:
         test = f"share in citations and runs of {row.run_words} words"
@@ -114,7 +116,7 @@ def _traditions(results: Results) -> Tests:
     measures = {"gzip": GZIP, "Static model": HEADLINE}
     deciding = {"gzip": "controls", "Static model": "held_out", "Adaptive model": "held_out"}
     rows = []
-    for (way, dockets), gap in ex.tradition_gaps(results).stack().dropna().items():
+    for (way, dockets), gap in analysis.tradition_gaps(results).stack().dropna().items():
         detail = "" if way in deciding else f"{way.lower()}, "
         test = f"common law − civil law in percentage points, {detail}{dockets.lower()}"
         measure, shown = measures.get(way, "adaptive_bits"), "findings/atlas#tradition-gaps"
@@ -136,7 +138,7 @@ def _low_range(results: Results) -> Tests:
     criminal, supreme = (ecdf(results.tokens(c)[FORMULA], [4])[0] for c in (CRIMINAL, SUPREME))
     whole = similar("whole corpora", Estimate(*[criminal / supreme] * 3))
     return Tests(
-        whole, similar("equal size", ex.share_ratio(results, CRIMINAL, SUPREME, FORMULA, 4))
+        whole, similar("equal size", analysis.share_ratio(results, CRIMINAL, SUPREME, FORMULA, 4))
     )
 
 
@@ -151,13 +153,13 @@ def _curve_above(results: Results, bgh: str, start: int) -> Tests:
     whole = [checks.above(FORMULA, f"{test}, whole corpora", lead.loc[start:], shown)]
     equal, shown = [], "robustness/size#equal-size-leads"
     for measure in LOCAL:
-        lead = ex.curve_lead(results, bgh, SUPREME, measure)
+        lead = analysis.curve_lead(results, bgh, SUPREME, measure)
         equal.append(checks.above(measure, f"{test}, equal size", lead.loc[start:], shown))
     return Tests(controls=equal, asides=whole) if bgh == CIVIL else Tests(whole, equal)
 
 
 def _languages_within(results: Results, measure: str, limit: float, name: str) -> Check:
-    apart = ex.sample_distances(results, GERMAN, ENGLISH, measure)["ks"].mean()
+    apart = analysis.sample_distances(results, GERMAN, ENGLISH, measure)["ks"].mean()
     test = f"German against English at equal size, where {name} is {limit:.3f}"
     shown = "robustness/language#ks-against-twins"
     return condition(measure, test, f"D = {apart:.3f}", apart <= limit, shown)
@@ -179,7 +181,7 @@ def _ks_test(results: Results) -> Tests:
         tests.append(condition(FORMULA, f"the test on {way}", found, p >= 0.05, _WHOLE_KS))
     for measure in LOCAL:
         twins = max(
-            ex.sample_distances(results, s, s, measure)["ks"].max() for s in (GERMAN, ENGLISH)
+            analysis.sample_distances(results, s, s, measure)["ks"].max() for s in (GERMAN, ENGLISH)
         )
         tests.append(_languages_within(results, measure, twins, "the largest D within a language"))
     return Tests(tests[:1], tests[1:])
@@ -226,13 +228,13 @@ def _ratio_falls(results: Results) -> Tests:
 
 def _more_predictable(results: Results) -> Tests:
     whole, _, *controls, opinions = _trends(results).values()
-    first, last = ex.trend_periods(results)
+    first, last = analysis.trend_periods(results)
 
     def change(rows: dict[str, pd.DataFrame], measure: str, shown: str) -> Check:
         gap = analysis.difference(rows[last], rows[first], measure)
         return within(measure, f"{last} minus {first}", gap, shown, checks.NEGATIVE)
 
-    local = [change(ex.periods(results), m, "robustness/time#period-changes") for m in LOCAL]
+    local = [change(analysis.periods(results), m, "robustness/time#period-changes") for m in LOCAL]
     folds = dict(list(results.table("period_bits").groupby("period")))
     held_out = [change(folds, model, "findings/two-courts#by-period") for model in MODELS]
     return Tests([whole], controls, held_out, [opinions, *local])

@@ -5,12 +5,13 @@ from itertools import product
 
 import pandas as pd
 
-from legal_entropy_utils.analysis.adjustment import corpus_gap
 from legal_entropy_utils.analysis.comparisons import Estimate, select
-from legal_entropy_utils.analysis.measured import Measured
+from legal_entropy_utils.analysis.pairs import corpus_gap
+from legal_entropy_utils.analysis.tables import Measured, learning_curves
 from legal_entropy_utils.catalogue import HEADLINE, bits_column
-from legal_entropy_utils.experiments.two_courts.settings import RUN_LENGTHS
 from legal_entropy_utils.measures.repeats import RUN_WORDS
+
+RUN_LENGTHS = (8, 7, 6, 5, 4, 3)
 
 
 def folds_without(
@@ -20,7 +21,7 @@ def folds_without(
 
     A token counts as repeated if it is in a run of `run_words` words that the model has read.
     """
-    tokens, curves = results.table("token_kinds"), results.table("learning_curves")
+    tokens, curves = results.table("token_kinds"), learning_curves(results)
     tokens["repeated"] = tokens["longest_repeat"] >= run_words
     folds = select(curves, unit="stretch", words=curves["words"].max()).set_index(
         ["corpus", "fold"]

@@ -7,9 +7,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from legal_entropy_utils.analysis import corpus_gap
-from legal_entropy_utils.experiments.robustness import tables
-from legal_entropy_utils.experiments.robustness.tables import gap_change
+from legal_entropy_utils.analysis import corpus_gap, tables
+from legal_entropy_utils.analysis.tables import gap_change
 from legal_entropy_utils.study.results import Results, write_table
 
 # Large beside the effects, and the same for every variant of one seed.

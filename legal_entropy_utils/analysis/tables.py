@@ -1,17 +1,62 @@
-"""The tables of the checks on local entropy: its variants, bands, periods and histograms."""
+"""The tables of a study's results that several chapters read, and distributions of entropy."""
 
+from collections.abc import Sequence
 from itertools import zip_longest
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from legal_entropy_utils.analysis import paper
 from legal_entropy_utils.analysis.comparisons import Estimate, contrast, difference, select
-from legal_entropy_utils.analysis.measured import Measured
-from legal_entropy_utils.experiments.equal_size.tables import common_sizes
+from legal_entropy_utils.analysis.paper import LOW_ENTROPY
 
+# The paper evaluates each curve in steps of a tenth of a bit, from 0 to 16.
+GRID = np.arange(160) / 10
 _SAMPLE = ["corpus", "seed", "words", "population", "design_effect"]
 _BINS_PER_BIT = 10
+
+
+class Measured(Protocol):
+    """What an analysis may ask of a study's results. `Results` provides it."""
+
+    @property
+    def settings(self) -> dict[str, Any]: ...
+    @property
+    def corpora(self) -> list[str]: ...
+    @property
+    def summary(self) -> pd.DataFrame: ...
+    @property
+    def replicates(self) -> pd.DataFrame: ...
+    @property
+    def comparisons(self) -> pd.DataFrame: ...
+    def __hash__(self) -> int: ...
+    def about(self, corpus: str) -> dict[str, Any]: ...
+    def label(self, corpus: str) -> str: ...
+    def has(self, name: str) -> bool: ...
+    def table(self, name: str) -> pd.DataFrame: ...
+
+
+def learning_curves(results: Measured) -> pd.DataFrame:
+    """The folds of the learning curves, with those that `held_out.csv` holds at their sizes."""
+    design, keys = results.settings["two_courts"], ["corpus", "unit", "words", "fold"]
+    curves = results.table("learning_curves")
+    shared = results.table("held_out").assign(unit="stretch")
+    wanted = shared["corpus"].isin(design["corpora"]) & shared["words"].isin(design["sizes"])
+    folds = pd.concat([curves, shared[wanted]]).drop_duplicates(keys)
+    return folds.sort_values(keys, ignore_index=True)
+
+
+def samples(results: Measured, corpus: str, words: int, unit: str = "block") -> pd.DataFrame:
+    """A corpus's replicates at one matched size."""
+    return select(results.replicates, experiment="size", corpus=corpus, words=words, unit=unit)
+
+
+def common_sizes(results: Measured, *corpora: str) -> list[int]:
+    """The matched sizes that all these corpora reach, smallest first."""
+    rows = select(results.replicates, experiment="size")
+    return sorted(set.intersection(*(set(select(rows, corpus=c)["words"]) for c in corpora)))
 
 
 def treated(results: Measured, variant: str) -> pd.DataFrame:
@@ -111,3 +156,31 @@ def sample_distances(results: Measured, a: str, b: str, measure: str) -> pd.Data
 
 def _largest(results: Measured, table: str, a: str, b: str) -> pd.DataFrame:
     return select(results.table(table), words=common_sizes(results, a, b)[-1])
+
+
+def ecdf(values: pd.Series | np.ndarray, at: Sequence[float] | np.ndarray = GRID) -> np.ndarray:
+    """The share of the values at or under each point."""
+    return np.searchsorted(np.sort(values), at, side="right") / len(values)
+
+
+def ks_as_in_paper(a: pd.Series, b: pd.Series) -> tuple[float, float]:
+    """D and p when the 160 heights of each ECDF are passed to the test as if they were samples.
+
+    The paper's code for this is not published; its D and p agree with this reading.
+    """
+    test = stats.ks_2samp(ecdf(a), ecdf(b))
+    return float(test.statistic), float(test.pvalue)
+
+
+def phrase_excess(tokens: pd.DataFrame, measure: str) -> Estimate | None:
+    """The percentage of phrases among the lowest tokens, minus that among the other tokens.
+
+    The lowest are those under the paper's cut, or the lowest 5% on the exact measure, which never
+    gets that low. The interval is Welch's. There is no estimate if hardly any token is so low.
+    """
+    bits, phrase = tokens[measure], 100.0 * tokens.index.str.contains("_")
+    low = (bits <= (LOW_ENTROPY if measure == "entropy_paper" else bits.quantile(0.05))).to_numpy()
+    if low.sum() < 2:
+        return None
+    interval = stats.ttest_ind(phrase[low], phrase[~low], equal_var=False).confidence_interval()
+    return Estimate(phrase[low].mean() - phrase[~low].mean(), *interval)

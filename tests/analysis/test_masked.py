@@ -1,4 +1,4 @@
-"""The stored tables here are synthetic, with answers known in advance."""
+"""The jackknife and the masked model's levels, on synthetic tables with known answers."""
 
 import json
 
@@ -7,10 +7,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from legal_entropy_utils.analysis.comparisons import weighted_sum
-from legal_entropy_utils.analysis.leave_one_out import jackknife
+from legal_entropy_utils.analysis.comparisons import jackknife, weighted_sum
+from legal_entropy_utils.analysis.gaps import masked_levels
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.experiments.language_models.cloze_tables import masked_levels
 from legal_entropy_utils.study.results import Results, write_table
 
 A, B = np.random.default_rng(0).normal(5, [[1], [3]], (2, 12))
