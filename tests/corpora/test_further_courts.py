@@ -13,11 +13,6 @@ INDIA = (
     "Appeal No. 1 of 1960.\nA. Aa, for the appellant.\n"
     f"The Judgment of the Court was delivered by BB, J.\n{REASONS}"
 )
-AUSTRALIA = """<case><name>Aa v Bb (No 2) [2007] FCA 1 (5 March 2007)</name>
-<catchphrase "id=c0">roofs</catchphrase><sentences>
-<sentence id="s0">The caf&eacute;'s roof fell.</sentence>
-<sentence id="s1">The appeal fails.</sentence>
-<sentence id="s2">I certify that the preceding paragraphs are a copy.</sentence></sentences>"""
 CJEU = """Summary of the Judgment\nTHE COURT\ngives the following\nJudgment
 The café's roof
          fell.
@@ -40,7 +35,6 @@ def read(reader, text, name="folder/17.txt"):
     [
         ("uksc", UK, None),
         ("india", INDIA, None),
-        ("australia", AUSTRALIA, DAY),
         ("cjeu", CJEU, None),
         ("ecthr", ECTHR, DAY),
     ],
@@ -49,7 +43,7 @@ def test_only_the_reasons_remain_under_the_files_number(reader, text, date):
     assert read(reader, text) == ([("17", date, REASONS)], [])
 
 
-@pytest.mark.parametrize("reader", ["india", "australia", "cjeu", "ecthr", "german-federal"])
+@pytest.mark.parametrize("reader", ["india", "cjeu", "ecthr"])
 def test_another_layout_is_counted(reader):
     assert read(reader, "Arrêt de la Cour") == ([], [("folder/17.txt", "unknown layout")])
 
@@ -59,11 +53,3 @@ def test_translations_and_separate_opinions_are_told_apart():
     text = text.replace("President", "President&#10;DISSENTING OPINION OF JUDGE DD&#10;It stands.")
     documents, _ = read("ecthr", text)
     assert documents == [("17 translated", DAY, REASONS), ("17 separate", DAY, "It stands.")]
-
-
-def test_a_german_court_is_cut_into_pieces_that_lose_nothing():
-    sentences = [f"Das Dach fiel am {number}. Tag ." for number in range(1200)]
-    tagged = "\n".join(sentences).replace("Tag", '<TIMEX3 tid="t1">Tag</TIMEX3>')
-    documents, _ = read("german-federal", f"<TimeML>\n{tagged}\n</TimeML>", "x/bag_timex.txt")
-    assert [document.id for document in documents] == ["0 bag", "1 bag", "2 bag"]
-    assert "\n".join(document.text for document in documents).split("\n") == sentences

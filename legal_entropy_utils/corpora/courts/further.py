@@ -10,9 +10,6 @@ from legal_entropy_utils.corpora.document import Document
 from legal_entropy_utils.corpora.paragraphs import one_line
 from legal_entropy_utils.errors import InputError
 
-# About 13,000 words, for a source that does not mark where a decision ends.
-_SENTENCES_A_PIECE = 500
-
 
 def uksc(name: str, text: str) -> Iterator[Document]:
     """UK-Abs: the judgments alone, a sentence a line."""
@@ -23,13 +20,6 @@ def india(name: str, text: str) -> Iterator[Document]:
     """IN-Abs: the judgment follows the names of counsel and of the judge who delivered it."""
     opening = r"\A.{0,6000}?delivered\W+by(?:.{0,50}?J\.)?"
     yield _document(name, None, _between(opening, r"\Z", text))
-
-
-def australia(name: str, text: str) -> Iterator[Document]:
-    """Legal Case Reports, whose XML no parser accepts. An associate's certificate ends a case."""
-    reasons = _between("<sentences>", r"I certify that (?:the|this)\b|</sentences>", text)
-    sentences = html.unescape(re.sub(r"</?sentence\b.*?>", "", reasons))
-    yield _document(name, _first_date(text), sentences)
 
 
 def cjeu(name: str, text: str) -> Iterator[Document]:
@@ -49,14 +39,6 @@ def ecthr(name: str, text: str) -> Iterator[Document]:
     yield _document(name + " translated" * closing.startswith("French"), date, judgment)
     if separate := re.split(r"\n[^a-z\n]*OPINION OF[^\n]*", closing)[1:]:
         yield _document(f"{name} separate", date, "".join(separate))
-
-
-def german_federal(name: str, text: str) -> Iterator[Document]:
-    """One court's sentences in pieces, named so that the courts' pieces sort in turn."""
-    lines = re.sub(r"</?TIMEX3\b.*?>", "", _between("<TimeML>", "</TimeML>", text)).split("\n")
-    for number, start in enumerate(range(0, len(lines), _SENTENCES_A_PIECE)):
-        piece = lines[start : start + _SENTENCES_A_PIECE]
-        yield _document(f"{number} {name.partition('_')[0]}", None, "\n".join(piece))
 
 
 def _document(name: str, date: datetime.date | None, text: str) -> Document:

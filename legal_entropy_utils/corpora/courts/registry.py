@@ -92,8 +92,6 @@ READERS: dict[str, Reader] = {
     "europarl-v7-en": partial(europarl.read_aligned, language="en"),
     "uksc": _by_file(further.uksc),
     "india": _by_file(further.india),
-    "australia": _by_file(further.australia),
     "cjeu": _by_file(further.cjeu),
     "ecthr": _by_file(further.ecthr),
-    "german-federal": _by_file(further.german_federal),
 }
