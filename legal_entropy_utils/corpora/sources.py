@@ -2,10 +2,12 @@
 
 import hashlib
 import re
+import sys
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -16,6 +18,9 @@ from legal_entropy_utils.errors import InputError
 
 # The wait before each attempt at a download.
 RETRY_SECONDS = (0, 1, 3, 9)
+
+# An archive of a whole repository, as GitHub makes them: the repository, and the commit.
+REPOSITORY_ARCHIVE = re.compile(r"(.+)/archive/([0-9a-f]{40})\.(?:tar\.gz|zip)")
 
 _HEADER_YEAR = re.compile(rb"^::decision_year::\s*(\d{4})", re.MULTILINE)
 
@@ -37,6 +42,21 @@ class Source(BaseModel):
     """Keeps the Supreme Court files whose header has a year in this range, ends included."""
     digest: str | None = Field(default=None, pattern=r"^[0-9a-f]{64}$")
     """The `ContentDigest` of the selected members."""
+    megabytes: float | None = Field(default=None, gt=0, exclude=True)
+    """The size of the download, or of the selected members if the download is a repository's
+    archive. It changes no result, so it is left out of the settings that a run records."""
+
+    def selected_name(self, path: str) -> str:
+        """The path as `members` matches it, or nothing if it rules the file out."""
+        file_name = PurePosixPath(path).name.encode(errors="surrogateescape")
+        if self.members is None or zlib.crc32(file_name) % self.one_in:
+            return ""
+        return next(filter(self.members.fullmatch, (path.split("/", 1)[-1], path)), "")
+
+    def in_years(self, data: bytes) -> bool:
+        """Whether `header_years` keeps a file."""
+        years, year = self.header_years, self.header_years and _HEADER_YEAR.search(data)
+        return not years or bool(year and years[0] <= int(year[1]) <= years[1])
 
 
 class ContentDigest:
@@ -57,22 +77,59 @@ class ContentDigest:
         return hashlib.sha256(listing.encode(errors="surrogateescape")).hexdigest()
 
 
+def local_copy(source: Source, mirror: Path | None, cache: Path) -> Path:
+    """The source's file in the mirror if that has it, or else its place in the cache."""
+    if mirror is not None and not mirror.is_dir():
+        raise InputError(f"The mirror {mirror} is not a folder.")
+    if mirror is not None and (mirror / source.mirror_file).exists():
+        return mirror / source.mirror_file
+    # Named by its URL, so that sources with one URL share a download.
+    prefix = hashlib.md5(source.url.encode(), usedforsecurity=False).hexdigest()
+    return cache / f"{prefix}-{PurePosixPath(urlsplit(source.url).path).name[-200:]}"
+
+
+def announce_downloads(sources: Mapping[str, Source], mirror: Path | None, cache: Path) -> None:
+    """List what these sources still have to download, with sizes and each URL once."""
+    names: dict[str, list[str]] = {}
+    for name, source in sources.items():
+        if not local_copy(source, mirror, cache).exists():
+            names.setdefault(source.url, []).append(name)
+    lines = [f"  {' and '.join(same)}: {_size(sources[same[0]])}" for same in names.values()]
+    if any(map(REPOSITORY_ARCHIVE.fullmatch, names)):
+        lines.append("Repositories add up: the book's atlas alone fetches over a gigabyte.")
+    if lines:
+        print(f"To be downloaded into {cache}:", *lines, sep="\n", file=sys.stderr)
+
+
+def _size(source: Source) -> str:
+    size = f"{source.megabytes:,g} MB" if source.megabytes else "size unknown"
+    if source.megabytes and REPOSITORY_ARCHIVE.fullmatch(source.url):
+        return f"at least {size}; the whole repository is fetched, and may be much larger"
+    return size
+
+
 def locate(name: str, source: Source, mirror: Path | None, cache: Path) -> Path:
     """The source's file: from the mirror if that has it, else from the cache, else downloaded."""
-    if mirror is not None:
-        if not mirror.is_dir():
-            raise InputError(f"The mirror {mirror} is not a folder.")
-        if (mirror / source.mirror_file).exists():
-            return mirror / source.mirror_file
+    if (path := local_copy(source, mirror, cache)).exists():
+        return path
     import pooch  # Only now: its progress bar warns when it is imported in a notebook.
 
+    def state_size(response: Any, **_: Any) -> None:
+        """`requests` calls this once it has the headers, before it reads the body."""
+        if response.status_code == 200:
+            length = int(response.headers.get("Content-Length", 0))
+            size = f"{length / 1e6:,.2f} MB" if length else _size(source)
+            print(f"Downloading {name}: {size}.", file=sys.stderr)
+
     pooch.get_logger().setLevel("WARNING")  # Its advice to pin the archive's hash does not apply.
-    download = pooch.HTTPDownloader(progressbar=True, chunk_size=2**16, timeout=30)
+    download = pooch.HTTPDownloader(
+        progressbar=True, chunk_size=2**16, timeout=30, hooks={"response": state_size}
+    )
     for wait in RETRY_SECONDS:
         time.sleep(wait)
         try:
-            # pooch names the file by its URL, and moves it into place only when it is whole.
-            path = Path(pooch.retrieve(source.url, None, path=cache, downloader=download))
+            # pooch moves the file into place only when it is whole.
+            pooch.retrieve(source.url, None, path.name, cache, downloader=download)
         except OSError as error:
             status = getattr(getattr(error, "response", None), "status_code", None)
             cause = f"HTTP {status}" if status else error.strerror or type(error).__name__
@@ -118,16 +175,6 @@ def _selected_members(source: Source, archive: Path) -> Iterator[Member]:
         name = PurePosixPath(urlsplit(source.url).path).name
         yield from (Member(name, block) for block in line_blocks(archive))
         return
-    pattern, years = source.members, source.header_years
-
-    def selected_name(path: str) -> str:
-        """The path as the pattern matches it, or nothing if the member is not selected."""
-        file_name = PurePosixPath(path).name.encode(errors="surrogateescape")
-        if zlib.crc32(file_name) % source.one_in:
-            return ""
-        return next(filter(pattern.fullmatch, (path.split("/", 1)[-1], path)), "")
-
-    for path, data in members(archive, lambda path: bool(selected_name(path))):
-        year = years and _HEADER_YEAR.search(data)
-        if not years or (year and years[0] <= int(year[1]) <= years[1]):
-            yield Member(selected_name(path), data)
+    for path, data in members(archive, lambda path: bool(source.selected_name(path))):
+        if source.in_years(data):
+            yield Member(source.selected_name(path), data)

@@ -10,10 +10,17 @@ import pytest
 from pydantic import ValidationError
 
 from legal_entropy_utils.corpora import sources
-from legal_entropy_utils.corpora.sources import ContentDigest, Source, locate, read_source
+from legal_entropy_utils.corpora.sources import (
+    ContentDigest,
+    Source,
+    announce_downloads,
+    locate,
+    read_source,
+)
 from legal_entropy_utils.errors import InputError
 
 BODY = b"an archive" * 1000
+REPOSITORY = f"owner/name/archive/{'a' * 40}.tar.gz"
 
 
 def source(url="http://127.0.0.1/court.zip", **settings):
@@ -43,7 +50,8 @@ def server():
             fault = "" if "once" in self.path and len(requests) > 1 else self.path
             body = b"\n<!DOCTYPE html><p>Please log in" if "page" in fault else BODY
             self.send_response(404 if "missing" in fault else 503 if "busy" in fault else 200)
-            self.send_header("Content-Length", str(len(body)))
+            if "/archive/" not in self.path:  # GitHub states no length for these.
+                self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             self.wfile.write(body[:100] if "cut" in fault else body)
 
@@ -59,6 +67,50 @@ def test_a_download_shows_progress_and_is_cached(tmp_path, server, capsys):
         assert locate("court", source(f"{address}/a.zip"), None, tmp_path).read_bytes() == BODY
     assert requests == ["/a.zip"]
     assert "100%" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("file", "megabytes", "size"),
+    [
+        ("a.zip", 7, "0.01 MB."),
+        (REPOSITORY, 7, "at least 7 MB; the whole repository is fetched"),
+        (REPOSITORY, None, "size unknown."),
+    ],
+)
+def test_a_download_first_states_the_servers_size_or_else_the_studys(
+    tmp_path, server, capsys, file, megabytes, size
+):
+    court = source(f"{server[0]}/{file}", megabytes=megabytes)
+    assert locate("court", court, None, tmp_path).read_bytes() == BODY
+    before_progress_bar = capsys.readouterr().err.partition("\r")[0]
+    assert f"Downloading court: {size}" in before_progress_bar
+    locate("court", court, None, tmp_path)
+    assert not capsys.readouterr().err
+
+
+def test_pending_downloads_are_announced_together_and_each_url_once(tmp_path, server, capsys):
+    address, requests = server
+    shared = source(f"{address}/{REPOSITORY}", megabytes=10)
+    study = {
+        "one": shared,
+        "books": source(f"{address}/books.zip", megabytes=4.3),
+        "two": shared.model_copy(update={"one_in": 2}),
+        "mirrored": Source(url=f"{address}/b.zip", mirror_file="b.zip"),
+    }
+    (tmp_path / "b.zip").touch()
+    announce_downloads(study, tmp_path, tmp_path / "cache")
+    listed = [line for line in capsys.readouterr().err.splitlines() if line.startswith(" ")]
+    assert [line.split(";")[0] for line in listed] == [
+        "  one and two: at least 10 MB",
+        "  books: 4.3 MB",
+    ]
+    assert not requests
+    for name, entry in study.items():
+        locate(name, entry, tmp_path, tmp_path / "cache")
+    assert len(requests) == 2
+    capsys.readouterr()
+    announce_downloads(study, tmp_path, tmp_path / "cache")
+    assert not capsys.readouterr().err
 
 
 def test_the_mirror_serves_what_it_has_and_the_rest_is_downloaded(tmp_path, server):
