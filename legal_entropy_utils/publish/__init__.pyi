@@ -26,6 +26,7 @@ from .questions import notes as notes
 from .questions import show_change as show_change
 from .questions import show_place as show_place
 from .report_figures import chart as chart
+from .report_figures import own_models as own_models
 from .report_figures import show_answer as show_answer
 from .report_figures import show_levels as show_levels
 from .report_figures import show_lines as show_lines

@@ -14,7 +14,7 @@ from legal_entropy_utils.analysis.answer import answer, ranked_gaps
 from legal_entropy_utils.analysis.comparisons import select
 from legal_entropy_utils.analysis.pairs import PAIR, levels
 from legal_entropy_utils.analysis.wording import in_order
-from legal_entropy_utils.catalogue import COMPARED, HEADLINE, MEASURES
+from legal_entropy_utils.catalogue import COMPARED, HEADLINE, MEASURES, measure_named
 from legal_entropy_utils.publish.figures import GREY, INK, colour, literal
 from legal_entropy_utils.publish.outputs import plain, say, show
 from legal_entropy_utils.study.results import Results
@@ -74,7 +74,7 @@ def show_levels(results: Results, measure: str) -> bool:
     rows = rows[rows["words"] == words].sort_values("value").set_index("corpus")
     every = rows.loc[in_order(rows.index, results.label)].reset_index()
     caption = (
-        f"{MEASURES[measure].label}, at an equal size of {words:,} words. "
+        f"{measure_named(measure).label}, at an equal size of {words:,} words. "
         "Further left is more predictable."
     )
     if len(rows) > 2 * _MOST:
@@ -82,7 +82,7 @@ def show_levels(results: Results, measure: str) -> bool:
         caption += f" These are the {_MOST} lowest and the {_MOST} highest; the data has all."
     lowest, rows = results.label(rows.index[0]), rows.loc[in_order(rows.index, results.label)]
     names, colours = rows.index.map(results.label), [colour(c, results.corpora) for c in rows.index]
-    axes = _dots(names, rows[["value", "low", "high"]], colours, MEASURES[measure].axis)
+    axes = _dots(names, rows[["value", "low", "high"]], colours, measure_named(measure).axis)
     within = results.settings.get("within")
     remarks = {
         "Bars are 95% confidence intervals.": rows["low"].notna().any(),
@@ -98,8 +98,10 @@ def show_levels(results: Results, measure: str) -> bool:
         ),
     }
     caption = " ".join([caption, *(remark for remark, holds in remarks.items() if holds)])
-    alt = f"{MEASURES[measure].label}: a dot for each corpus. The lowest is {lowest}."
-    show(cast(Figure, axes.figure), caption, alt, every, measure.replace("_", "-"), as_text=True)
+    alt = f"{measure_named(measure).label}: a dot for each corpus. The lowest is {lowest}."
+    # A user's model may be named `<lambda>`, and this name becomes a file's.
+    name = regex.sub(r"[\W_]", "-", measure)
+    show(cast(Figure, axes.figure), caption, alt, every, name, as_text=True)
     return True
 
 
@@ -138,15 +140,26 @@ def say_all(paragraphs: Iterable[str], prefix: str = "") -> None:
         say(prefix + f"\n{prefix}- ".join([lead, *items]))
 
 
+def own_models(results: Results) -> list[str]:
+    """The names of the user's own models among the measures."""
+    return [name for name in results.settings.get("measures", []) if name not in MEASURES]
+
+
 def show_answer(results: Results) -> str | None:
-    """Show the verdict, its figure and its limits, and return the name of the figure's measure."""
+    """Show the verdict, its figure and its limits, and return the name of the figure's measure.
+
+    A figure for each of the user's own models follows.
+    """
     verdict, *limits = answer(results)
     say_all([verdict], "> ")
-    shown = (
-        m for m in COMPARED if (m == HEADLINE and _show_gaps(results)) or show_levels(results, m)
-    )
+    own = own_models(results)
+    order = sorted([*COMPARED, *own], key=lambda name: measure_named(name).needs != "folds")
+    shown = (m for m in order if (m == HEADLINE and _show_gaps(results)) or show_levels(results, m))
     measure = next(shown, None)
     say_all(limits)
+    for model in own:
+        if model != measure:
+            show_levels(results, model)
     return measure
 
 

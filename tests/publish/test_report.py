@@ -14,12 +14,14 @@ import pandas as pd
 import pypdfium2
 import pytest
 import synthetic
+from chapters import cells
 from selectolax.lexbor import LexborHTMLParser
 
 from legal_entropy_utils import answer, compare, load_results
+from legal_entropy_utils.analysis import against_parliament
+from legal_entropy_utils.analysis.trends import trends
 from legal_entropy_utils.catalogue import COMPARED
-from legal_entropy_utils.experiments import against_parliament
-from legal_entropy_utils.experiments.held_out.periods import trends
+from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import ROOT
 from legal_entropy_utils.publish import chart, layout_breaks, placement_sentences, published_atlas
 from legal_entropy_utils.publish.execution import execute_all, notebook_call
@@ -322,13 +324,35 @@ def test_a_name_that_one_case_uses_reaches_no_file(tmp_path):
 def test_a_page_of_the_book_has_no_section_and_no_code_without_a_result(three, tmp_path):
     target = tmp_path / "page.ipynb"
     execute_all([notebook_call(ROOT / "notebooks" / "corpus.ipynb", target, three, "wide")], 1)
-    cells = [c for c in nbformat.read(target, 4).cells if "remove-cell" not in c.metadata.tags]
-    assert [cell.source for cell in cells if cell.cell_type == "markdown"] == [
+    kept = [c for c in nbformat.read(target, 4).cells if "remove-cell" not in c.metadata.tags]
+    assert [cell.source for cell in kept if cell.cell_type == "markdown"] == [
         "# wide\n",
         "## The most and least predictable documents",
     ]
-    opening, documents = (cell for cell in cells if cell.cell_type == "code")
+    opening, documents = (cell for cell in kept if cell.cell_type == "code")
     assert opening.metadata.tags == ["remove-input"] and opening.outputs and documents.outputs
+
+
+def test_the_page_of_a_corpus_measures_a_folder_that_it_is_given(three, tmp_path):
+    (folder := tmp_path / "own").mkdir()
+    for number, text in enumerate(texts := synthetic.documents(70, 0, 60)):
+        (folder / f"{number}.txt").write_text(text, encoding="utf-8")
+    source = ROOT / "notebooks" / "corpus.ipynb"
+    scope = {"corpus": str(folder), "folder": three.folder}
+    with mpl.rc_context(), captured() as shown:
+        for cell in cells(source, "code")[1:]:
+            exec(cell["text"], scope)
+    page = LexborHTMLParser("".join(output["data"].get("text/html", "") for output in shown))
+    assert scope["results"].corpora == ["own"]
+    assert page.css_first("tbody tr").text().split() == ["Documents", str(len(texts))]
+    assert len(rows_of(page, "documents")) == 10
+
+
+def test_the_page_of_a_corpus_says_what_it_takes_in_place_of_an_unknown_name(three, tmp_path):
+    call = notebook_call(ROOT / "notebooks" / "corpus.ipynb", tmp_path / "page.ipynb", three, "wid")
+    sentence = r"'wid' is neither a file or folder nor .*, which are wide, narrow, twin\.$"
+    with pytest.raises(InputError, match=sentence):
+        execute_all([call], 1)
 
 
 @pytest.mark.latex
