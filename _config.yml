@@ -7,8 +7,9 @@ exclude_patterns: [_build, .venv, results, dist, "**.ipynb_checkpoints"]
 execute:
   # `legal-entropy build` executes the notebooks side by side first, and switches this off.
   execute_notebooks: force
-  # papermill has run these already.
-  exclude_patterns: ["notebooks/corpora/*"]
+  # papermill has run these already. The experiments need real corpora, so their pages show the
+  # copies that the results hold.
+  exclude_patterns: ["notebooks/corpora/*", "notebooks/experiments/*", "notebooks/paper-runs/*"]
   timeout: 300
   stderr_output: error
 

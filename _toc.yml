@@ -52,6 +52,19 @@ parts:
       - file: notebooks/comparison
       - glob: notebooks/corpora/*
       - file: notebooks/your-own-corpus
+  - caption: How the results were measured
+    numbered: 1
+    chapters:
+      - file: notebooks/experiments/start-to-finish
+      - file: notebooks/experiments/paper
+        sections:
+          - glob: notebooks/paper-runs/*
+      - file: notebooks/experiments/pairs
+      - file: notebooks/experiments/two_courts
+      - file: notebooks/experiments/traditions
+      - file: notebooks/experiments/robustness
+      - file: notebooks/experiments/course
+      - file: notebooks/experiments/language_models
   - caption: Reference
     chapters:
       - file: book/run-it-yourself

@@ -19,6 +19,9 @@ NOTEBOOKS = [
     *(f"{page}.ipynb" for page in PAGES if (ROOT / f"{page}.ipynb").exists()),
     "notebooks/corpus.ipynb",
 ]
+# `run` executes the experiments, and the build executes the chapters.
+EXPERIMENTS = [file for file in NOTEBOOKS if "/experiments/" in file]
+CHAPTERS = [file for file in NOTEBOOKS if file not in EXPERIMENTS]
 MARKDOWN = [f"{page}.md" for page in PAGES if (ROOT / f"{page}.md").exists()]
 FOLDED = {"hide-input", "remove-input", "remove-cell", "check"}
 MYST = re.compile(r"(?<!\$)\{[a-z:-]+\}`|(```|:::)\{|^\([\w-]+\)=$|^\$\$ *\(", re.M)

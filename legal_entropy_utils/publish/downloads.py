@@ -14,11 +14,12 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
 from legal_entropy_utils.locations import ROOT
+from legal_entropy_utils.publish.experiment_pages import EXPERIMENTS, PAPER_RUNS
 from legal_entropy_utils.publish.outputs import KEY
 from legal_entropy_utils.study.results import Results
 
 REPOSITORY = os.environ.get("LEGAL_ENTROPY_REPOSITORY", "").rstrip("/").removesuffix(".git")
-_TARGET = r"(?P<file>[\w./-]+\.(?:ipynb|md))(?P<anchor>#(?:[^\s()\"]|\([^\s()]*\))+)?"
+_TARGET = r"(?P<file>[\w.%/-]+\.(?:ipynb|md))(?P<anchor>#(?:[^\s()\"]|\([^\s()]*\))+)?"
 _LINK = re.compile(rf"\[(?P<text>[^\[\]]*)\]\({_TARGET}\)")
 _HREF = re.compile(f' href="{_TARGET}"')
 
@@ -47,6 +48,9 @@ def standalone(notebook: NotebookNode, page: str, beside: Mapping[str, str]) -> 
             return anchor
         if file in beside:
             return beside[file] + anchor
+        if file.startswith(PAPER_RUNS):
+            # The repository has the source of these pages, and not the pages themselves.
+            file = f"{EXPERIMENTS}paper.ipynb"
         return REPOSITORY and f"{REPOSITORY}/blob/HEAD/{file}{anchor}"
 
     def relink(text: str) -> str:
@@ -94,4 +98,6 @@ def write_archives(folder: Path, course: Mapping[str, NotebookNode], results: Re
                 archive.writestr(f"{title}/{names[page]}", chapter)
     with ZipFile(folder / "results.zip", "w", ZIP_DEFLATED) as archive:
         for name in sorted({"run.json", *results.run["files"]}):
-            archive.write(results.folder / name, f"results/{name}")
+            # The book can do without some of the listed files, such as the stored notebooks.
+            if (results.folder / name).is_file():
+                archive.write(results.folder / name, f"results/{name}")

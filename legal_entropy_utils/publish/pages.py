@@ -21,6 +21,14 @@ from sphinx.util.logging import getLogger
 
 from legal_entropy_utils.publish.downloads import REPOSITORY, standalone, write_archives
 from legal_entropy_utils.publish.execution import execute_all
+from legal_entropy_utils.publish.experiment_pages import (
+    CORPORA,
+    EXPERIMENTS,
+    PAPER_RUNS,
+    experiment_page,
+    with_origin,
+    write_paper_runs,
+)
 from legal_entropy_utils.publish.outputs import BUILD_VARIABLE, KEY
 from legal_entropy_utils.publish.scorecard.rules import scorecard
 from legal_entropy_utils.publish.site import MANIFEST, corpus_pages
@@ -34,6 +42,7 @@ def _configure(app: Any, config: Any) -> None:
         binder = {"binderhub_url": "https://mybinder.org", "notebook_interface": "jupyterlab"}
         config.html_theme_options.update(repository_url=REPOSITORY, repository_branch="HEAD")
         config.html_theme_options.update(use_repository_button=True, launch_buttons=binder)
+    write_paper_runs(Path(app.srcdir), load_results())
     if config.nb_execution_mode != "off":
         # Jupyter Book starts the chapters' kernels itself, and they inherit this.
         os.environ[BUILD_VARIABLE] = "1"
@@ -50,6 +59,16 @@ def _uncover(app: Any, page: str, source: list[str]) -> None:
 
     parts = r"(?ms)^<!-- (on the site|with a repository)\n(.*?)^-->$"
     source[0] = re.sub(parts, shown, source[0]).replace(",\n  url = {}", "")
+
+
+def _show_experiments(app: Any, page: str, source: list[str]) -> None:
+    """Show each experiment as it ran, and link the corpora's pages to their experiments."""
+    if page.startswith(EXPERIMENTS):
+        source[0] = experiment_page(load_results(), page.removeprefix(EXPERIMENTS))
+        # The results may change while the source stays the same.
+        app.env.note_reread()
+    elif page.startswith(CORPORA) or page == "notebooks/comparison":
+        source[0] = with_origin(source[0], page)
 
 
 def _restructure(app: Any, tree: nodes.document) -> None:
@@ -136,7 +155,7 @@ def _finish_page(app: Any, page: str, template: str, context: dict[str, Any], tr
     context["theme_extra_footer"] = f"<p>{links}</p>"
     if tree is None:
         return
-    if page.startswith("notebooks/corpora/"):
+    if page.startswith((CORPORA, PAPER_RUNS)):
         # The repository holds only the template of these pages.
         buttons = context["header_buttons"]
         buttons[:] = [button for button in buttons if button["label"] != "launch-buttons"]
@@ -203,6 +222,7 @@ def setup(app: Any) -> dict[str, bool]:
     # Before the table of contents looks for the pages.
     app.connect("config-inited", _configure, priority=100)
     app.connect("source-read", _uncover)
+    app.connect("source-read", _show_experiments)
     # Before Sphinx collects the headings for a page's Contents.
     app.connect("doctree-read", _restructure, priority=100)
     # After the theme, and after every other extension has added its files.

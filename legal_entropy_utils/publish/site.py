@@ -1,4 +1,4 @@
-"""Build the book: execute a copy of every notebook, then render it with Jupyter Book."""
+"""Build the book: execute a copy of every chapter, then render it with Jupyter Book."""
 
 import os
 import shutil
@@ -13,6 +13,7 @@ from joblib import cpu_count
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import PUBLISHED_RESULTS, RESULTS_VARIABLE, ROOT
 from legal_entropy_utils.publish.execution import execute_all, notebook_call
+from legal_entropy_utils.publish.experiment_pages import CORPORA, EXPERIMENTS
 from legal_entropy_utils.runner.output import check_replaceable, replacing
 from legal_entropy_utils.runner.workers import Call
 from legal_entropy_utils.study.results import Results, folder_name
@@ -26,11 +27,15 @@ def build_site(results: Results, out: Path) -> None:
     check_replaceable(out, MANIFEST, [results.folder])
     with tempfile.TemporaryDirectory() as scratch:
         stage = Path(scratch).resolve()
-        skipped = shutil.ignore_patterns(".ipynb_checkpoints", "corpora", "corpus.ipynb")
+        skipped = shutil.ignore_patterns(
+            ".ipynb_checkpoints", "corpora", "paper-runs", "corpus.ipynb"
+        )
         for name in ("book", "notebooks"):
             shutil.copytree(ROOT / name, stage / name, ignore=skipped)
         shutil.copy(ROOT / "_toc.yml", stage)
-        calls = [notebook_call(path, path, results) for path in sorted(stage.rglob("*.ipynb"))]
+        # The experiments need real corpora, so their pages show the copies that the results hold.
+        chapters = set(stage.rglob("*.ipynb")) - set((stage / EXPERIMENTS).glob("*"))
+        calls = [notebook_call(path, path, results) for path in sorted(chapters)]
         execute_all([*calls, *corpus_pages(stage, results)], cpu_count())
         render(stage, results)
         with replacing(out, MANIFEST) as folder:
@@ -41,8 +46,9 @@ def check_complete(results: Results) -> None:
     """Name what the book needs and these results lack."""
     published = Results(PUBLISHED_RESULTS)
     corpora = [name for name in published.corpora if name not in results.corpora]
-    tables = [name for name in published.run["files"] if "/" not in name]
-    tables = [name for name in tables if not (results.folder / name).is_file()]
+    # No chapter reads period_bits.csv, which repeats periods.csv.
+    needed = sorted({path.stem for path in PUBLISHED_RESULTS.glob("*.csv")} - {"period_bits"})
+    tables = [f"{name}.csv" for name in needed if not results.has(name)]
     lacks = [
         f"the {kind} {', '.join(names)}"
         for kind, names in {"corpora": corpora, "tables": tables}.items()
@@ -76,7 +82,7 @@ def render(stage: Path, results: Results) -> None:
 
 def corpus_pages(root: Path, results: Results) -> list[Call]:
     """The calls that make a page for each corpus."""
-    folder = root / "notebooks" / "corpora"
+    folder = root / CORPORA
     folder.mkdir(exist_ok=True)
     source = ROOT / "notebooks" / "corpus.ipynb"
     pages = {name: folder / f"{folder_name(name)}.ipynb" for name in results.corpora}

@@ -23,7 +23,8 @@ from legal_entropy_utils.publish.execution import execute_all, notebook_call
 pytestmark = pytest.mark.browser
 
 CORPORA = [f"notebooks/corpora/{corpus}" for corpus in load_results().corpora]
-PAGES = [*chapters.PAGES, *CORPORA]
+PAPER_RUNS = [page.replace("/corpora/", "/paper-runs/") for page in CORPORA]
+PAGES = [*chapters.PAGES, *CORPORA, *PAPER_RUNS]
 EXECUTED = [page for page in PAGES if f"{page}.md" not in chapters.MARKDOWN]
 COURSE = [page for page in PAGES if "/information/" in page]
 # A4, less a browser's margins.
@@ -150,7 +151,8 @@ def test_a_phone_gets_figures_with_labels_of_ten_pixels(visit, site):
     image = page.locator("figure.chart img").first
     assert image.evaluate("image => image.currentSrc").endswith("-phone.svg")
     column, sizes = image.bounding_box()["width"], {}
-    for name in EXECUTED:
+    # Only the figures that a build draws get a second drawing for phones.
+    for name in (name for name in EXECUTED if not re.search("/experiments/|/paper-runs/", name)):
         for picture in parsed(site, name).css("figure.chart picture"):
             drawing = picture.css_first("source, img").attributes
             # The width is in points, and labels are set in 10 of them.
@@ -174,6 +176,15 @@ def test_a_corpus_page_lists_its_sections(site):
     headings = [heading.text().rstrip("#") for heading in page.css("article h2")]
     assert len(headings) >= 3
     assert [link.text() for link in page.css(".bd-sidebar-secondary .toc-h2 > a")] == headings
+
+
+def test_a_corpus_page_leads_to_its_run_of_the_papers_experiment(visit):
+    page = visit(CORPORA[0])
+    page.locator("article").get_by_role("link", name=re.compile("The paper.s experiment")).click()
+    expect(page.locator("article h1")).to_contain_text(
+        load_results().label(CORPORA[0].split("/")[-1])
+    )
+    assert page.url.endswith(f"{PAPER_RUNS[0]}.html")
 
 
 def test_solutions_are_closed_until_a_click_or_a_link_opens_them(visit):

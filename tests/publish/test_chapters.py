@@ -6,11 +6,12 @@ import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from chapters import FOLDED, MARKDOWN, MYST, NOTEBOOKS, cells, code, prose
+from chapters import CHAPTERS, EXPERIMENTS, FOLDED, MARKDOWN, MYST, NOTEBOOKS, cells, code, prose
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from selectolax.lexbor import LexborHTMLParser
 
+from legal_entropy_utils import load_results
 from legal_entropy_utils.locations import ROOT
 
 # These speak of any results, so they make their sentences.
@@ -36,7 +37,9 @@ def anchors(file):
 
 def test_every_notebook_is_in_the_book():
     found = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("notebooks/**/*.ipynb")}
-    assert {file for file in found if not re.search(r"/corpora/|/\.", file)} <= set(NOTEBOOKS)
+    assert {file for file in found if not re.search(r"/corpora/|/paper-runs/|/\.", file)} <= set(
+        NOTEBOOKS
+    )
 
 
 @pages
@@ -56,6 +59,27 @@ def test_links_lead_to_a_page_and_an_anchor_in_a_checkout(file):
         ):
             dead.append(link)
     assert not dead
+
+
+def tables_read(file):
+    """The tables that a chapter opens by name. `guessing_table` joins the models' tables."""
+    names = re.findall(r'results\.table\(\s*"(\w+)"', code(file))
+    return {f"{name}.csv" for name in names + ["lm_guessing"] * ("guessing_table(" in code(file))}
+
+
+@pytest.mark.parametrize("file", [file for file in CHAPTERS if not file.endswith(GENERATED)])
+def test_a_chapter_links_to_the_experiment_behind_each_table_that_it_reads(file):
+    linked = set(re.findall(r"experiments/([\w-]+)\.ipynb", prose(file)))
+    experiments = load_results().run["experiments"]
+    for table in tables_read(file):
+        makers = {name for name, about in experiments.items() if table in about["files"]}
+        assert makers & linked, f"{table} is from {makers}"
+
+
+@pytest.mark.parametrize("file", EXPERIMENTS)
+def test_an_experiment_opens_with_its_title_and_has_one_cell_of_parameters(file):
+    assert cells(file)[0]["cell_type"] == "markdown" and cells(file)[0]["text"].startswith("# ")
+    assert sum("parameters" in cell["tags"] for cell in cells(file, "code")) == 1
 
 
 @pages
@@ -125,16 +149,17 @@ def test_no_other_cell_needs_a_name_from_a_check(file):
             assert not from_checks & {name.id for name in names} - arguments, cell["text"]
 
 
-def test_the_notebooks_import_at_most_eight_modules_of_the_package():
+def test_the_chapters_import_at_most_eight_modules_of_the_package():
     imports = r"(?m)^\s*(?:from|import) (legal_entropy_utils[\w.]*)"
-    modules = {module for file in NOTEBOOKS for module in re.findall(imports, code(file))}
+    modules = {module for file in CHAPTERS for module in re.findall(imports, code(file))}
     assert 0 < len(modules) <= 8, sorted(modules)
 
 
-def test_at_most_half_of_the_code_is_hidden():
+@pytest.mark.parametrize("files", [CHAPTERS, EXPERIMENTS], ids=["chapters", "experiments"])
+def test_at_most_half_of_the_code_is_hidden(files):
     lines = [
         bool(cell["tags"] & FOLDED)
-        for file in NOTEBOOKS
+        for file in files
         for cell in cells(file, "code")
         for line in cell["text"].splitlines()
         if line.strip() and not file.endswith(GENERATED)
