@@ -16,6 +16,7 @@ from .publish.comparison import compare as compare
 from .study.pipeline import run_study as run_study
 from .study.results import load_results as load_results
 from .study.settings import load_study as load_study
+from .study.shuffled import shuffled_decisions as shuffled_decisions
 from .text.alphabet import to_shannon_alphabet as to_shannon_alphabet
 from .text.preprocessing import training_sentences as training_sentences
 from .text.sentences import split_sentences as split_sentences

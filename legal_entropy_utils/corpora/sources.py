@@ -98,7 +98,7 @@ def announce_downloads(sources: Mapping[str, Source], mirror: Path | None, cache
     if any(map(REPOSITORY_ARCHIVE.fullmatch, names)):
         lines.append("Repositories add up: the book's atlas alone fetches over a gigabyte.")
     if lines:
-        print(f"To be downloaded into {cache}:", *lines, sep="\n", file=sys.stderr)
+        print("To be downloaded:", *lines, sep="\n", file=sys.stderr)
 
 
 def _size(source: Source) -> str:

@@ -14,6 +14,7 @@ from .markov import sample_walks as sample_walks
 from .markov import stationary_distribution as stationary_distribution
 from .match_length import match_lengths as match_lengths
 from .ngrams import KneserNey as KneserNey
+from .paper_settings import LEAST_WORDS as LEAST_WORDS
 from .paper_settings import PAPER_SETTINGS as PAPER_SETTINGS
 from .shannon import ESTIMATORS as ESTIMATORS
 from .shannon import entropy as entropy

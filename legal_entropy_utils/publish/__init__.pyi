@@ -10,6 +10,7 @@ from .figures import colour as colour
 from .figures import legend_below as legend_below
 from .figures import plot_cloud as plot_cloud
 from .figures import plot_intervals as plot_intervals
+from .figures import use_style as use_style
 from .gap_figures import gap_grid as gap_grid
 from .gap_figures import gaps_figure as gaps_figure
 from .gap_figures import plot_gaps as plot_gaps

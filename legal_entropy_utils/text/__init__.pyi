@@ -1,5 +1,6 @@
 from .alphabet import ALPHABET as ALPHABET
 from .citations import mask_citations as mask_citations
+from .language import survey_languages as survey_languages
 from .phrases import MIN_COUNT as MIN_COUNT
 from .phrases import THRESHOLDS as THRESHOLDS
 from .phrases import join_phrases as join_phrases
