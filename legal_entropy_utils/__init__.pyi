@@ -5,7 +5,9 @@ from .corpora.passages import GUESSING_PASSAGES as GUESSING_PASSAGES
 from .corpora.samples import news as news
 from .corpora.samples import wikipedia as wikipedia
 from .corpora.user_input import read_documents as read_documents
-from .experiments.held_out.surprisal import surprisal as surprisal
+from .errors import InputError as InputError
+from .experiments.cross_validation import cross_validate as cross_validate
+from .experiments.surprisal import surprisal as surprisal
 from .measures.compression import inverse_compression_ratio as inverse_compression_ratio
 from .measures.match_length import entropy_rate as entropy_rate
 from .measures.ngrams import ngram_entropy as ngram_entropy
@@ -13,6 +15,9 @@ from .measures.shannon import word_entropy as word_entropy
 from .measures.skipgram import train_skipgram as train_skipgram
 from .measures.word2vec_entropy import local_entropy as local_entropy
 from .publish.comparison import compare as compare
+from .runner.parallel import joined as joined
+from .runner.parallel import parallel_map as parallel_map
+from .study.loading import load_corpus as load_corpus
 from .study.pipeline import run_study as run_study
 from .study.results import load_results as load_results
 from .study.settings import load_study as load_study

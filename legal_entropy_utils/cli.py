@@ -53,7 +53,7 @@ def run(
     ] = None,
     jobs: Jobs = None,
     scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Send the jobs to this Dask scheduler.")
+        str | None, Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")
     ] = None,
     only: Annotated[
         list[str] | None,
@@ -64,7 +64,7 @@ def run(
         ),
     ] = None,
 ) -> None:
-    """Measure the corpora of a study. It resumes where an earlier run stopped."""
+    """Execute the experiment notebooks of a study. It resumes where an earlier run stopped."""
     from legal_entropy_utils.locations import STUDIES
     from legal_entropy_utils.publish.terminal import print_outcome
     from legal_entropy_utils.study.pipeline import run_study
@@ -122,7 +122,7 @@ def measure(
     """Compare your own corpora at equal size, and write a report."""
     from legal_entropy_utils.publish.report import write_report
     from legal_entropy_utils.publish.terminal import print_outcome
-    from legal_entropy_utils.study.pipeline import run_study
+    from legal_entropy_utils.study.pipeline import measure_study
     from legal_entropy_utils.study.settings import study_of_paths
 
     study = study_of_paths(
@@ -135,7 +135,7 @@ def measure(
         settings={"held_out": {"passages": passages}, "within": within}
         | ({"measures": measures} if measures else {}),
     )
-    print_outcome(run_study(study, out, workers=jobs, keep_text=False, finish=write_report))
+    print_outcome(measure_study(study, out, jobs, write_report))
     print(f"The report is at {out / 'index.html'}")
 
 
@@ -146,6 +146,8 @@ def main() -> None:
         # Windows has no SIGHUP, and under nohup it is ignored on purpose.
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    # Through nbformat, jsonschema would spend over a second on a grammar that no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # The collector would go through the libraries' objects again and again, also at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -5,16 +5,19 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-_PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parent
 # The wheel carries the checkout's book, notebooks and data under `bundled`.
-ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 STUDIES = ROOT / "data" / "studies"
 PUBLISHED_RESULTS = ROOT / "data" / "results"
+EXPERIMENT_NOTEBOOKS = ROOT / "notebooks" / "experiments"
 
 RESULTS_VARIABLE = "LEGAL_ENTROPY_RESULTS"
 CACHE_VARIABLE = "LEGAL_ENTROPY_CACHE"
+MIRROR_VARIABLE = "LEGAL_ENTROPY_MIRROR"
+STUDY_VARIABLE = "LEGAL_ENTROPY_STUDY"
 
 
 def cache_folder() -> Path:
-    """The folder for downloads, prepared corpora and finished jobs. It is safe to delete."""
+    """The folder for downloads, cleaned corpora and measurements. It is safe to delete."""
     return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("legal-entropy")).resolve()

@@ -1,4 +1,4 @@
-"""A module or folder an experiment: its settings, its jobs, and the reading of its tables."""
+"""The measurements that `compare` and the experiment notebooks share."""
 
 import lazy_loader
 

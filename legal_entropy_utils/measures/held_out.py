@@ -1,6 +1,6 @@
 """The bits that a word model needs for text that it has not seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,10 +30,6 @@ class Split:
     def static_bits(self) -> np.ndarray:
         """`token_bits`, which other models build on."""
         return token_bits(self.train, self.test, self.spellings)
-
-
-# A model gives the bits of each token of the test text, or else only their sum.
-Model = Callable[[Split], np.ndarray | float]
 
 
 def static_bits(split: Split) -> np.ndarray:

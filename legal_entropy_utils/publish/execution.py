@@ -15,8 +15,12 @@ from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import RESULTS_VARIABLE, cache_folder
 from legal_entropy_utils.publish.outputs import BUILD_VARIABLE, plain
 from legal_entropy_utils.publish.report import silent_cells
-from legal_entropy_utils.runner.workers import Call, Workers
+from legal_entropy_utils.runner.parallel import parallel_map
+from legal_entropy_utils.runner.session import Session, session
 from legal_entropy_utils.study.results import Results
+
+# A notebook, where its executed copy goes, the results that it reads, and its corpus if any.
+Call = tuple[Path, Path, Results, str]
 
 
 class _OwnKernel(AsyncKernelManager):
@@ -35,13 +39,13 @@ class _OwnKernel(AsyncKernelManager):
 def notebook_call(source: Path, target: Path, results: Results, corpus: str = "") -> Call:
     """The call that executes `source` on these results, and for a `corpus` under its title."""
     # A worker's working folder need not be this one.
-    paths = {"source": source.resolve(), "target": target.resolve()}
-    return _execute, {**paths, "results": Results(results.folder.resolve()), "corpus": corpus}
+    return source.resolve(), target.resolve(), Results(results.folder.resolve()), corpus
 
 
 def execute_all(calls: Sequence[Call], workers: int) -> None:
     """Make these calls, with progress."""
-    list(Workers(workers).run("Running notebooks", calls))
+    with session(Session(workers, keep_results=False)):
+        parallel_map(_execute, calls, "Running notebooks")
 
 
 def _execute(source: Path, target: Path, results: Results, corpus: str) -> None:

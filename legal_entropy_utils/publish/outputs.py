@@ -10,9 +10,7 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Mapping
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -25,14 +23,13 @@ from selectolax.lexbor import LexborHTMLParser
 from legal_entropy_utils.analysis.comparisons import Estimate
 from legal_entropy_utils.locations import PUBLISHED_RESULTS
 from legal_entropy_utils.publish.figures import PHONE_INCHES, fit_phone, use_style
+from legal_entropy_utils.runner.cells import KEY, emit
+from legal_entropy_utils.runner.cells import captured as captured
 from legal_entropy_utils.study.results import Results, csv_text, load_results
 
-KEY = "legal_entropy"
 # Set for the kernels that build the book.
 BUILD_VARIABLE = "LEGAL_ENTROPY_BUILD"
-Output = dict[str, Any]
 
-_captured: ContextVar[list[Output]] = ContextVar("captured")
 _opened: Results | None = None
 
 
@@ -45,28 +42,6 @@ def open_book(folder: str | Path | None = None) -> Results:
     if shell and _guard_checks not in shell.input_transformers_post:
         shell.input_transformers_post.append(_guard_checks)
     return _opened
-
-
-@contextmanager
-def captured() -> Iterator[list[Output]]:
-    """Collect what is shown, as a notebook's outputs, where there is no kernel to show it."""
-    token = _captured.set([])
-    try:
-        yield _captured.get()
-    finally:
-        _captured.reset(token)
-
-
-def emit(data: Mapping[str, str], **about: str) -> None:
-    """Show one output, given by its MIME types."""
-    metadata = {KEY: about} if about else {}
-    if (outputs := _captured.get(None)) is not None:
-        outputs.append({"output_type": "display_data", "data": dict(data), "metadata": metadata})
-    else:
-        # Slow to import, and a report needs none of it.
-        from IPython.display import display
-
-        display(data, metadata=metadata, raw=True)
 
 
 def check(condition: object, claim: str) -> None:

@@ -9,11 +9,9 @@ import pandas as pd
 import regex
 
 from legal_entropy_utils.analysis.comparisons import Estimate, mean_of, select
-from legal_entropy_utils.analysis.trends import LAYOUT_BREAKS
+from legal_entropy_utils.analysis.trends import LAYOUT_BREAKS, period_trend
 from legal_entropy_utils.analysis.wording import bulleted, in_order, listed, percent
 from legal_entropy_utils.catalogue import HEADLINE
-from legal_entropy_utils.experiments.held_out.periods import period_trend
-from legal_entropy_utils.experiments.held_out.settings import FEWEST_WORDS
 from legal_entropy_utils.publish.courts_figure import (
     atlas_figure,
     placed_corpora,
@@ -22,6 +20,7 @@ from legal_entropy_utils.publish.courts_figure import (
 )
 from legal_entropy_utils.publish.outputs import show
 from legal_entropy_utils.publish.report_figures import WIDTH, say_all, show_lines
+from legal_entropy_utils.sampling.folds import FEWEST_WORDS
 from legal_entropy_utils.study.results import Results
 
 # Up to this many corpora get whole sentences each. More get a line each.

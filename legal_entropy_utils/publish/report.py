@@ -6,7 +6,7 @@ The cells run in plain Python, since starting a kernel takes longer than the who
 import html
 import json
 from base64 import b64encode
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -19,13 +19,13 @@ from legal_entropy_utils.analysis.wording import in_order
 from legal_entropy_utils.locations import ROOT
 from legal_entropy_utils.publish.figures import use_style
 from legal_entropy_utils.publish.latex import latex_table
-from legal_entropy_utils.publish.outputs import KEY, Output, captured, plain
+from legal_entropy_utils.publish.outputs import plain
 from legal_entropy_utils.publish.questions import show_change, show_place
 from legal_entropy_utils.publish.report_figures import show_answer
-from legal_entropy_utils.runner.workers import Workers
+from legal_entropy_utils.runner.cells import KEY, Cell, Output, captured, run_cell
+from legal_entropy_utils.runner.parallel import parallel_map
+from legal_entropy_utils.runner.session import Session, session
 from legal_entropy_utils.study.results import Results, folder_name
-
-Cell = MutableMapping[str, Any]
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
 # A process takes as long to start as this many pages take to write.
@@ -40,11 +40,9 @@ def write_report(results: Results, workers: int) -> None:
     """Add `index.html`, the notebooks behind it and `figures/` to a results folder."""
     (results.folder / "figures").mkdir(exist_ok=True)
     names = in_order(results.corpora, results.label)
-    calls = [(_page, {"results": results, "corpus": name}) for name in [None, *names]]
-    done = Workers(min(workers, len(calls) // _PAGES_PER_PROCESS or 1)).run(
-        "Writing the report", calls
-    )
-    comparison, *corpora = (page for _, page, _ in sorted(done))
+    calls = [(results, name) for name in [None, *names]]
+    with session(Session(min(workers, len(calls) // _PAGES_PER_PROCESS or 1), keep_results=False)):
+        comparison, *corpora = parallel_map(_page, calls, "Writing the report")
     labels = [html.escape(results.label(name)) for name in names]
     links = "".join(f'<a href="#part-{n}" dir="auto">{name}</a>' for n, name in enumerate(labels))
     files = _file_links(results, "", _MAIN_FILES)
@@ -108,8 +106,7 @@ def _page(results: Results, corpus: str | None) -> str:
         for number, cell in enumerate(code, 1):
             cell["execution_count"] = number
             if cell is not parameters:
-                with captured() as cell["outputs"]:
-                    exec(compile("".join(cell["source"]), f"{name}[{number}]", "exec"), scope)
+                cell["outputs"] = run_cell(cell, scope, f"{name}[{number}]")
     page, silent = "", {cell["id"] for cell in silent_cells(notebook["cells"])}
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown" and cell["id"] not in silent:

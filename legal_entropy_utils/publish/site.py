@@ -12,10 +12,9 @@ from joblib import cpu_count
 
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import PUBLISHED_RESULTS, RESULTS_VARIABLE, ROOT
-from legal_entropy_utils.publish.execution import execute_all, notebook_call
+from legal_entropy_utils.publish.execution import Call, execute_all, notebook_call
 from legal_entropy_utils.publish.experiment_pages import CORPORA, EXPERIMENTS
 from legal_entropy_utils.runner.output import check_replaceable, replacing
-from legal_entropy_utils.runner.workers import Call
 from legal_entropy_utils.study.results import Results, folder_name
 
 MANIFEST = ".site.json"

@@ -1,1 +1,1 @@
-"""Jobs, their cache and workers, and safe output. Nothing here knows of entropy."""
+"""Workers, their cache, notebooks and safe output. Nothing here knows of entropy."""

@@ -1,75 +1,116 @@
-"""Finished stages on disk, each named by a digest of its inputs, its settings and its code."""
+"""Finished calls on disk, each under a digest of its arguments and of the code that it may run."""
 
 import hashlib
-import json
-import shutil
+import os
+import pickle
+import re
+import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
 from pathlib import Path
-from typing import Any
+from types import CodeType, SimpleNamespace
+from typing import Any, TypeVar
 
-from pydantic import BaseModel
+import cloudpickle
+import numpy as np
 
-from legal_entropy_utils.runner.bundles import Bundle
-from legal_entropy_utils.runner.code_digest import code_digest, library_versions
+from legal_entropy_utils.locations import PACKAGE, cache_folder
 
-_SEAL = "seal"
+Value = TypeVar("Value")
+
+
+class Large:
+    """An argument that is hashed once, as its `digest`, and sent to a cluster once."""
+
+    @property
+    def digest(self) -> str:
+        raise NotImplementedError
+
+
+class _Digester(cloudpickle.Pickler):
+    """cloudpickle follows a notebook's function to all the functions and values that it names.
+
+    This leaves out of the pickle whatever differs from one run to the next.
+    """
+
+    def persistent_id(self, value: Any) -> Any:
+        match value:
+            case Large():
+                return value.digest
+            case CodeType():
+                return [value.co_code, value.co_consts, value.co_names, value.co_varnames]
+            case set() | frozenset():
+                return sorted(value, key=repr)
+            case str() | np.dtype():
+                # A pickle would also record which of the equal ones are the same object.
+                return hashlib.sha256(str(value).encode(errors="surrogatepass")).digest()
+        return None
 
 
 def digest(*values: Any) -> str:
-    """A digest of JSON values, pydantic models, bundles, and functions with all their code."""
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, BaseModel):
-            return value.model_dump(mode="json")
-        if isinstance(value, Bundle):
-            return value.identity()
-        if callable(value):
-            module = value.__module__
-            return [value.__name__, code_digest(module), library_versions(module)]
-        raise TypeError(f"{type(value).__name__} cannot be part of a cache key.")
-
-    return hashlib.sha256(json.dumps(values, sort_keys=True, default=plain).encode()).hexdigest()
+    """A digest of any values, functions included."""
+    found = hashlib.sha256()
+    _Digester(SimpleNamespace(write=found.update), protocol=4).dump(values)
+    return found.hexdigest()
 
 
-def key(function: Callable[..., Any], *inputs: Any) -> str:
-    """What a stage's result is stored under. Editing the code that it runs gives a new key."""
-    return digest(function, *inputs)[:32]
+@cache
+def package_digest() -> str:
+    """A digest of the package's whole source."""
+    return digest([path.read_text("utf-8") for path in sorted(PACKAGE.rglob("*.py"))])
 
 
-def _contents(folder: Path) -> bytes:
-    lines = []
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and path != folder / _SEAL:
-            with path.open("rb") as file:
-                content = hashlib.file_digest(file, "sha256").hexdigest()
-            lines.append(f"{content}  {path.relative_to(folder).as_posix()}\n")
-    return "".join(lines).encode()
+@cache
+def versions() -> dict[str, str]:
+    """The versions of the package and of those of its requirements that are installed."""
+    found = {}
+    for requirement in ["legal-entropy", *(metadata.requires("legal-entropy") or [])]:
+        name = re.split(r"[^\w.-]", requirement)[0]
+        with suppress(metadata.PackageNotFoundError):
+            found[name] = metadata.version(name)
+    return found
 
 
-def is_whole(folder: Path) -> bool:
-    """Whether a stage is stored, with every file as it was written."""
-    try:
-        return (folder / _SEAL).read_bytes() == _contents(folder) != b""
-    except OSError:
-        return False
+def key(*values: Any) -> str:
+    """What a result is stored under. A change to the package or a library gives a new key."""
+    return digest(package_digest(), versions(), *values)
 
 
-@contextmanager
-def filling(folder: Path) -> Iterator[Path]:
-    """Yield a scratch folder that becomes `folder` once it is complete: a kill leaves no half."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix="partial-", dir=folder.parent))
-    try:
-        yield scratch
-        (scratch / _SEAL).write_bytes(_contents(scratch))
-        if not is_whole(folder):
-            shutil.rmtree(folder, ignore_errors=True)
-        try:
-            scratch.rename(folder)
-        except OSError:
-            if not is_whole(folder):  # Otherwise another run has just stored the same result.
-                raise
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+def own_modules() -> list[bytes]:
+    """The source of each module that a user has imported from outside the installed packages."""
+    installed = (sys.prefix, sys.base_prefix, str(PACKAGE))
+    files = {
+        str(getattr(module, "__dict__", {}).get("__file__")) for module in [*sys.modules.values()]
+    }
+    own = (file for file in files if not file.startswith(installed) and "-packages" not in file)
+    return [Path(file).read_bytes() for file in sorted(own) if os.path.isfile(file)]  # noqa: PTH113
+
+
+def load(name: str) -> Any:
+    """The value under this key, or None if its file is missing or not as it was written."""
+    with suppress(OSError):
+        stored = memoryview((cache_folder() / "calls" / name).read_bytes())
+        if stored[:32] == hashlib.sha256(stored[32:]).digest():
+            return pickle.loads(stored[32:])
+    return None
+
+
+def store(name: str, value: Any) -> None:
+    """Keep a value, if the cache can be written. A kill leaves no half of an entry."""
+    with suppress(OSError):
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder := cache_folder() / "calls").mkdir(exist_ok=True)
+        pickled = cloudpickle.dumps(value)
+        with tempfile.NamedTemporaryFile(dir=folder, prefix="partial-", delete=False) as file:
+            file.writelines([hashlib.sha256(pickled).digest(), pickled])
+        Path(file.name).replace(folder / name)
+
+
+def remembered(name: str, compute: Callable[[], Value]) -> Value:
+    """The value under this key, which is computed and kept if the cache lacks it."""
+    if (value := load(name)) is None:
+        store(name, value := compute())
+    return value

@@ -1,12 +1,14 @@
-"""Progress with the time left: a bar in a terminal, and a line now and then in a log."""
+"""Progress: a bar in a terminal, and a line now and then in a log or a notebook."""
 
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+Item = TypeVar("Item")
 
 console = Console(
     stderr=True,
@@ -22,23 +24,16 @@ console = Console(
 _SECONDS_BETWEEN_LINES = 20
 
 
-@contextmanager
-def progress(stage: str, total: int) -> Iterator[Callable[[], None]]:
-    """Yield a function to call as each of `total` pieces of work ends."""
-    time_left, logged = TimeRemainingColumn(), time.monotonic()
-    columns = (stage, BarColumn(), MofNCompleteColumn(), time_left)
-    # By default the estimate looks back 30 seconds, which is less than one long job.
+def with_progress(items: Iterable[Item], stage: str, total: int) -> Iterator[Item]:
+    """The same items, counted as they arrive."""
+    columns, logged = (stage, BarColumn(), MofNCompleteColumn()), time.monotonic()
     with Progress(
-        *columns, console=console, disable=not console.is_terminal, speed_estimate_period=900
+        *columns, console=console, disable=not console.is_terminal, transient=True
     ) as bar:
         task = bar.add_task(stage, total=total)
-
-        def advance(steps: int = 1) -> None:
-            nonlocal logged
-            bar.advance(task, steps)
+        for done, item in enumerate(items, 1):
+            yield item
+            bar.advance(task)
             if not console.is_terminal and time.monotonic() >= logged + _SECONDS_BETWEEN_LINES:
-                logged, state = time.monotonic(), bar.tasks[0]
-                console.print(f"{stage}: {state.completed}/{total}, {time_left.render(state)} left")
-
-        advance(0)
-        yield advance
+                logged = time.monotonic()
+                console.print(f"{stage}: {done}/{total}")

@@ -1,23 +1,23 @@
 """Equal-size samples of a corpus, without replacement: repeats would lower every entropy."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel
 
 from legal_entropy_utils.encoded import bounds_of, spans
+from legal_entropy_utils.sampling.folds import STRETCH_WORDS
 from legal_entropy_utils.sampling.prepared import Corpus
 
 Unit = Literal["block", "pooled", "document"]
 
-# Longer than most decisions. Stretches keep a case together whether it is a file, many rows of a
-# table, or a part of one large file.
-STRETCH_WORDS = 8_000
 # A corpus of a few long texts still has to show how alike its neighbouring blocks are.
 _FEWEST_CLUSTERS = 20
 
 
-class Draw(BaseModel, frozen=True):
+@dataclass(frozen=True)
+class Draw:
     """Which words of a corpus to take."""
 
     words: int
@@ -25,7 +25,7 @@ class Draw(BaseModel, frozen=True):
     unit: Unit = "block"
     block_words: int = 1_000
     # The numbers of the documents to draw from; all of them if None.
-    documents: tuple[int, ...] | None = None
+    documents: Sequence[int] | None = None
     # For "pooled": blocks come from random stretches with at least this many words in all.
     # Otherwise a larger corpus would spread its sample over more cases, and score higher.
     pool: int = 0

@@ -3,13 +3,20 @@
 Places are counted in words. `bounds` says how many words come before each document.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from legal_entropy_utils.sampling.draws import STRETCH_WORDS
-
+# Longer than most decisions. Stretches keep a case together whether it is a file, many rows of a
+# table, or a part of one large file.
+STRETCH_WORDS = 8_000
 FEWEST_FOLDS, MOST_FOLDS = 5, 10
+# Words of training text. A pair is compared at the largest of these that both corpora reach, so
+# a small corpus weakens no other pair, and no corpus is measured at more than a few sizes.
+SIZES = (5_000, 10_000, 25_000, 50_000, 100_000, 250_000, 500_000, 1_000_000, 2_500_000, 5_000_000)
+# Five folds, the text left out around one, and the smallest training size.
+FEWEST_WORDS = 30_000
 
 
 class Fold(NamedTuple):
@@ -48,9 +55,15 @@ def stretch_folds(bounds: np.ndarray) -> list[Fold]:
     return folds
 
 
-def capacity(folds: list[Fold]) -> int:
+def capacity(folds: Sequence[Fold]) -> int:
     """The most words that every fold's model can be trained on."""
     return min(size_of(fold.pool) for fold in folds)
+
+
+def largest_size(bounds: np.ndarray, limit: int = SIZES[-1]) -> int:
+    """The largest of the `SIZES` that cases with these bounds allow. With 0 there is no verdict."""
+    most = min(capacity(stretch_folds(bounds)), limit) if bounds[-1] >= FEWEST_WORDS else 0
+    return max((size for size in SIZES if size <= most), default=0)
 
 
 def draw_spans(

@@ -1,8 +1,10 @@
 """A corpus as the held-out path reads it: in tokens, with the parts of each case side by side."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,64 +12,57 @@ import pandas as pd
 from legal_entropy_utils.encoded import Encoded, bounds_of
 from legal_entropy_utils.measures.held_out import spell
 from legal_entropy_utils.measures.repeats import RUN_WORDS, number_runs
-from legal_entropy_utils.runner.bundles import Bundle
+from legal_entropy_utils.runner.cache import Large
 from legal_entropy_utils.sampling.cases import find_cases, is_scattered
-from legal_entropy_utils.sampling.prepared import Corpus
+from legal_entropy_utils.text.preprocessing import checked_texts
 from legal_entropy_utils.text.tokenised import TokenisedText
 
 # Documents by their numbers in the prepared corpus, or None for all.
 Documents = Sequence[int] | None
 
 
-class HeldOutCorpus(Bundle):
+@dataclass(frozen=True, eq=False)
+class HeldOutCorpus(Large):
     """Tokenised documents, in the order of their cases."""
 
+    text: TokenisedText
+    # Each document's place among those that were given, and its case. Case numbers never fall.
+    numbers: np.ndarray
+    cases: np.ndarray
+    # Whether its cases were filed in too many scattered pieces to be put together.
+    scattered: bool = False
+
     @classmethod
-    def of_corpus(cls, corpus: Corpus) -> Self:
-        """Tokenise a prepared corpus, and find its cases."""
-        text = TokenisedText.of_texts(map(bytes.decode, corpus.document_bytes()))
-        # Documents in other languages come last. They are not measured, so they move no link.
-        count = (corpus.documents["language"] == corpus.language).sum()
+    def of(cls, documents: Iterable[Any], count: int | None = None) -> Self:
+        """Tokenise texts or `Document`s, and find the cases among the first `count`, or all."""
+        text = TokenisedText.of_texts(checked_texts(documents, "documents"))
+        count = len(text) if count is None else count
         measured = Encoded(text.ids[: text.bounds[count]], text.bounds[: count + 1], text.types)
         cases = find_cases(measured)
         every_case = np.append(cases, np.arange(count, len(text)))
-        return cls.of_text(text, every_case, corpus.name, is_scattered(measured, cases))
+        return cls.of_text(text, every_case, is_scattered(measured, cases))
 
     @classmethod
-    def of_text(
-        cls, text: TokenisedText, cases: np.ndarray, name: str = "", scattered: bool = False
-    ) -> Self:
+    def of_words(cls, documents: Iterable[Sequence[str]]) -> Self:
+        """Documents that are already cut into words, and that are known to be a case each."""
+        words = Encoded.of(documents)
+        text = TokenisedText(words.ids, words.bounds, words.types, np.ones(len(words.ids), bool))
+        return cls.of_text(text, np.arange(len(text)))
+
+    @classmethod
+    def of_text(cls, text: TokenisedText, cases: np.ndarray, scattered: bool = False) -> Self:
         """Move the documents of each case to the place of its first."""
         cases = pd.factorize(cases)[0]
         numbers = np.argsort(cases, kind="stable")
-        types = np.frombuffer(" ".join(text.types).encode(errors="replace"), np.uint8)
-        arrays: dict[str, np.ndarray] = {
-            "types": types,
-            "numbers": numbers,
-            "cases": cases[numbers],
-        }
-        return cls.of(arrays | _token_arrays(text.documents(numbers)), name, scattered=scattered)
+        return cls(text.documents(numbers), numbers, cases[numbers], scattered)
 
     @cached_property
-    def text(self) -> TokenisedText:
-        """The tokens of each document."""
-        arrays, types = self.arrays, self.arrays["types"].tobytes().decode().split()
-        return TokenisedText(arrays["ids"], arrays["bounds"], types, arrays["spaced"])
-
-    @property
-    def numbers(self) -> np.ndarray:
-        """Each document's number in the prepared corpus."""
-        return self.arrays["numbers"]
-
-    @property
-    def cases(self) -> np.ndarray:
-        """Each document's case. The numbers never fall."""
-        return self.arrays["cases"]
-
-    @property
-    def scattered(self) -> bool:
-        """Whether its cases were filed in too many scattered pieces to be put together."""
-        return self.about["scattered"]
+    def digest(self) -> str:
+        """A digest of all that it holds."""
+        text, found = self.text, hashlib.sha256(ascii([self.text.types, self.scattered]).encode())
+        for values in (text.ids, text.bounds, text.spaced, self.numbers, self.cases):
+            found.update(np.ascontiguousarray(values).data)
+        return found.hexdigest()
 
     @property
     def document_words(self) -> np.ndarray:
@@ -84,9 +79,8 @@ class HeldOutCorpus(Bundle):
         """These documents as a corpus of their own, with their numbers and cases."""
         if len(places := self._places(documents)) == len(self.numbers):
             return self
-        own = {"numbers": self.numbers[places], "cases": self.cases[places]}
-        arrays = {**self.arrays, **own, **_token_arrays(self.text.documents(places))}
-        return self.of(arrays, self.name, scattered=self.scattered)
+        text = self.text.documents(places)
+        return replace(self, text=text, numbers=self.numbers[places], cases=self.cases[places])
 
     def _places(self, documents: Documents) -> np.ndarray:
         return np.flatnonzero(
@@ -110,7 +104,3 @@ class HeldOutCorpus(Bundle):
         return number_runs(
             folded.astype(np.int32)[text.ids[text.words]], self.case_bounds(), length
         )
-
-
-def _token_arrays(text: TokenisedText) -> dict[str, np.ndarray]:
-    return {"ids": text.ids, "bounds": text.bounds, "spaced": text.spaced}

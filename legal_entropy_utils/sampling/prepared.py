@@ -1,74 +1,79 @@
-"""The inputs of jobs: a cleaned corpus, and a source's files as they came."""
+"""A cleaned corpus, in the compact form that is sampled, cached and sent to workers."""
 
-import io
-from collections.abc import Iterator
+import datetime
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from legal_entropy_utils.corpora.document import Document
 from legal_entropy_utils.encoded import Encoded
-from legal_entropy_utils.runner.bundles import Bundle
+from legal_entropy_utils.runner.cache import Large
+from legal_entropy_utils.sampling.held_out_corpus import HeldOutCorpus
 
 
-class Files(Bundle):
-    """The verified members of a source, as they came."""
-
-    def __iter__(self) -> Iterator[tuple[str, bytes]]:
-        """Each member's name and bytes, sorted by name."""
-        data, bounds = self.arrays["data"], self.arrays["bounds"]
-        for number, name in enumerate(self.about["names"]):
-            yield name, data[bounds[number] : bounds[number + 1]].tobytes()
-
-
-class Corpus(Bundle):
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus(Large):
     """Cleaned documents in date order, as text and, for word2vec, as sentences of tokens.
 
     Documents in another language than the corpus's come last, and have no sentences.
     """
 
-    @property
-    def language(self) -> str:
-        """The language's code."""
-        return self.about["language"]
+    name: str
+    language: str
+    # The UTF-8 of all documents, joined by newlines.
+    text: np.ndarray
+    # A row a document: id, date (ISO, or empty), language, fingerprint, start and bytes. Once the
+    # corpus is split into sentences, also the `words` in them.
+    documents: pd.DataFrame
+    # Its label, its documents' fields, what the reader noted and left out, and so on.
+    about: dict[str, Any]
+    sentences: Encoded = field(default_factory=lambda: Encoded.of([]))
+    # Sentence `i`, with what was dropped before it, is `text[offsets[i]:offsets[i + 1]]`.
+    sentence_offsets: np.ndarray = field(default_factory=lambda: np.zeros(1, int))
+    # Document `i` holds the sentences from `bounds[i]` up to `bounds[i + 1]`.
+    document_bounds: np.ndarray = field(default_factory=lambda: np.zeros(1, int))
+
+    @cached_property
+    def digest(self) -> str:
+        """A digest of its name, its text and all that is known of its documents."""
+        found = hashlib.sha256(self.text.data)
+        known = [self.name, self.language, self.documents.to_dict("list"), self.about]
+        found.update(ascii(known).encode())
+        return found.hexdigest()
 
     @property
     def words(self) -> int:
         """Tokens in all training sentences."""
-        return len(self.arrays["ids"])
+        return len(self.sentences.ids)
 
     @cached_property
-    def sentences(self) -> Encoded:
-        """All training sentences."""
-        types = self.arrays["types"].tobytes().decode().split()
-        return Encoded(self.arrays["ids"], self.arrays["bounds"], types)
+    def measured(self) -> tuple[int, ...]:
+        """The numbers of the documents that it is measured by: those in its own language."""
+        return tuple(range((self.documents["language"] == self.language).sum()))
+
+    @property
+    def years(self) -> pd.Series:
+        """Each document's year, which is missing if it has no date."""
+        return pd.to_numeric(self.documents["date"].str[:4])
 
     @cached_property
-    def text(self) -> np.ndarray:
-        """The UTF-8 of all documents, joined by newlines."""
-        return self.arrays["text"]
+    def tokenised(self) -> HeldOutCorpus:
+        """The corpus in tokens and cases. Documents in other languages move no link."""
+        return HeldOutCorpus.of(self.texts(), len(self.measured))
 
-    @cached_property
-    def sentence_offsets(self) -> np.ndarray:
-        """Sentence `i`, with what was dropped before it, is `text[offsets[i]:offsets[i + 1]]`."""
-        return self.arrays["sentence_offsets"]
+    def texts(self, numbers: Iterable[int] | None = None) -> Iterator[str]:
+        """The text of each of these documents, or of all."""
+        places = self.documents[["start", "bytes"]].to_numpy()
+        for start, size in places if numbers is None else places[list(numbers)]:
+            yield self.text[start : start + size].tobytes().decode()
 
-    @cached_property
-    def document_bounds(self) -> np.ndarray:
-        """Document `i` holds the sentences from `bounds[i]` up to `bounds[i + 1]`."""
-        return self.arrays["document_bounds"]
-
-    @cached_property
-    def documents(self) -> pd.DataFrame:
-        """A row a document: id, date (ISO, or empty), language, fingerprint, start and bytes.
-
-        A corpus that was split into sentences also has the `words` in each document's sentences.
-        """
-        listed = io.BytesIO(self.arrays["documents"].tobytes())
-        kinds = dict.fromkeys(["id", "date", "language", "fingerprint"], str)
-        return pd.read_csv(listed, dtype=kinds, na_filter=False)
-
-    def document_bytes(self) -> Iterator[bytes]:
-        """The UTF-8 of each document."""
-        for start, size in zip(self.documents["start"], self.documents["bytes"], strict=True):
-            yield self.text[start : start + size].tobytes()
+    def decisions(self, numbers: Iterable[int]) -> list[Document]:
+        """The documents with these numbers."""
+        rows = self.documents.iloc[list(numbers)]
+        dates = [datetime.date.fromisoformat(date) if date else None for date in rows["date"]]
+        return list(map(Document, rows["id"], dates, self.texts(rows.index)))

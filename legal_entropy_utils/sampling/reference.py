@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from legal_entropy_utils.encoded import bounds_of
-from legal_entropy_utils.sampling.draws import STRETCH_WORDS
-from legal_entropy_utils.sampling.folds import FEWEST_FOLDS, Fold
+from legal_entropy_utils.sampling.folds import FEWEST_FOLDS, STRETCH_WORDS, Fold
 
 REFERENCE_WORDS = 100_000
 _BLOCK_WORDS, _RUN_WORDS, _PERIODS = 250, 20, 6

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from legal_entropy_utils.encoded import Encoded
-from legal_entropy_utils.sampling.draws import STRETCH_WORDS
+from legal_entropy_utils.sampling.folds import STRETCH_WORDS
 
 FEWEST_CASES = 3
 # Hardly any decision is longer, so one decision cannot reach into three stretches of this length.

@@ -1,79 +1,73 @@
-"""Experiments that are not measured again keep their tables from earlier results."""
+"""Each experiment's share of a results folder, which is kept unless it is measured again."""
 
-import io
 import json
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.runner.cache import digest
-from legal_entropy_utils.runner.code_digest import code_digest
-from legal_entropy_utils.study.experiments import EXPERIMENTS, PAPER
-from legal_entropy_utils.study.results import Results
-
-# Both `paper` and `robustness` have rows in these files. The column `experiment` tells whose.
-_SHARED_FILES = ("replicates.csv", "bands.csv", "histograms.csv")
-_PAPER_ROWS = ("size", "gzip")
-# Before format 3, `run.json` did not say who made a file. All other files are the paper's.
-_FILES_BEFORE_FORMAT_3 = {
-    "robustness": "compressors|known_source|relabelling",
-    "two_courts": "learning_curves|period_bits|token_kinds",
-    "traditions": "courts|court_",
-    "course": "character_|corpus_|decade_|english_|language_entropy|speech_|word_counts",
-    "language_models": "lm_|masked_|ngram_guessing",
-}
+from legal_entropy_utils.experiments.models import model_name
+from legal_entropy_utils.runner.cache import versions
+from legal_entropy_utils.runner.session import current
+from legal_entropy_utils.study.experiments import EXPERIMENTS, PAPER, code_of, settings_of
+from legal_entropy_utils.study.loading import current_study
+from legal_entropy_utils.study.migrations import FORMAT_VERSION
+from legal_entropy_utils.study.results import Results, load_results, write_table
 
 
-@dataclass(frozen=True)
-class Part:
-    """One experiment's share of a results folder."""
+class Share(NamedTuple):
+    """One experiment's files and the account of how it made them."""
 
-    # CSV text by file name.
+    # The text of each table and executed notebook, by its path in the folder.
     texts: Mapping[str, str]
     # Its entry under `experiments` in `run.json`.
     record: dict[str, Any]
-    # The whole `run.json` of the run that it comes from.
-    run: dict[str, Any]
+    # The `settings` and `corpora` of the run that it comes from.
+    run: Mapping[str, Any]
 
 
-def code_of(name: str) -> str:
-    """A digest of all the code that reads an experiment's text and measures it."""
-    modules = ("sampling.inputs", *EXPERIMENTS[name].modules)
-    return digest([code_digest(f"legal_entropy_utils.{module}") for module in modules])
+def save_tables(out: str | Path, **tables: pd.DataFrame) -> None:
+    """Hand a notebook's tables to `run`. A notebook that runs on its own writes them to `out`."""
+    saved = current().tables
+    for name, rows in tables.items():
+        if saved is None:
+            write_table(rows, Path(out) / f"{name}.csv")
+        else:
+            saved.setdefault(name, []).append(rows)
 
 
-def settings_of(name: str, settings: Mapping[str, Any]) -> str:
-    """A digest of the settings that an experiment follows, and of the sources that they name."""
-    keys = ("seed", "corpora", name, *EXPERIMENTS[name].settings)
-    used = [reduce(lambda table, key: table.get(key, {}), k.split("."), settings) for k in keys]
-    sources, named = settings.get("sources", {}), json.dumps(used)
-    return digest(used, {key: sources[key] for key in sources if json.dumps(key) in named})
+def earlier_table(name: str) -> pd.DataFrame:
+    """A table that an earlier notebook has made for the same corpora, or else an empty one."""
+    now = current()
+    if now.tables and name in now.tables:
+        return pd.concat(now.tables[name], ignore_index=True)
+    if not (results := now.results):
+        results = load_results()
+        if _origins(results.settings) != _origins(current_study().recorded()):
+            return pd.DataFrame()
+    return results.table(name) if results.has(name) else pd.DataFrame()
 
 
-def earlier_part(name: str, settings: Mapping[str, Any], folders: Sequence[Path]) -> Part | None:
-    """An experiment's tables in the first of these folders that has them for the same corpora."""
+def earlier_share(name: str, settings: Mapping[str, Any], folders: Sequence[Path]) -> Share | None:
+    """An experiment's files in the first of these folders that has them for the same corpora."""
     for results in map(Results, folders):
         with suppress(InputError):
-            same_corpora = _origins(results.settings) == _origins(settings)
-            if same_corpora and (name == PAPER or name in results.settings):
-                record = results.run.get("experiments", {}).get(name)
-                if record or "experiments" not in results.run:
-                    return _part_of(results, name, record or _record_before_format_3(results, name))
+            record = results.run["experiments"].get(name)
+            if record and _origins(results.settings) == _origins(settings):
+                record["settings"] = record["settings"] or settings_of(name, results.settings)
+                texts = {file: results.text(file) for file in record["files"]}
+                return Share(texts, record | {"kept": True}, results.run)
     return None
 
 
 def changes(
-    name: str, part: Part, settings: Mapping[str, Any], inputs: Mapping[str, str]
+    name: str, share: Share, settings: Mapping[str, Any], inputs: Mapping[str, str]
 ) -> list[str]:
     """What has changed since an experiment was measured. `inputs` has the digests just read."""
-    then = part.record
+    then = share.record
     differs = {
         "code": then["code"] != code_of(name),
         "settings": then["settings"] != settings_of(name, settings),
@@ -82,57 +76,47 @@ def changes(
     return [what for what in differs if differs[what]]
 
 
-def joined_texts(parts: Mapping[str, Part]) -> dict[str, str]:
-    """The files of all parts. A shared one gets the rows of each, in their order."""
-    texts: dict[str, str] = {}
-    for part in parts.values():
-        for file, text in part.texts.items():
-            shared = file in _SHARED_FILES and file in texts
-            texts[file] = _csv(pd.concat(map(_cells, [texts[file], text]))) if shared else text
-    return texts
+def new_share(texts: Mapping[str, str], run: Mapping[str, Any], **digests: str) -> Share:
+    """The files that the current session has made."""
+    record = {
+        "files": sorted(texts),
+        "version": versions()["legal-entropy"],
+        "seed": run["settings"]["seed"],
+        "code": digests.get("code"),
+        "settings": digests.get("settings"),
+        "inputs": current().inputs,
+        "cpu_seconds": round(sum(current().seconds), 1),
+        "kept": False,
+        "changed": [],
+    }
+    return Share(texts, record, run)
+
+
+def results_of(shares: Mapping[str, Share]) -> Results:
+    """Results in memory. `run.json` has the settings that each experiment was measured with."""
+    shares = {name: shares[name] for name in EXPERIMENTS if name in shares}
+    base, records = shares[PAPER].run, {name: share.record for name, share in shares.items()}
+    settings = {key: value for key, value in base["settings"].items() if key not in EXPERIMENTS}
+    settings |= {name: own.run["settings"][name] for name, own in shares.items() if name != PAPER}
+    if "measures" in settings:
+        settings["measures"] = list(map(model_name, settings["measures"]))
+    if "sources" in settings:
+        # What this run read comes last, and so counts.
+        by_age = sorted(shares.values(), key=lambda share: not share.record["kept"])
+        sources = (share.run["settings"]["sources"].items() for share in by_age)
+        settings["sources"] = {name: source for own in sources for name, source in own}
+    run = {
+        "format_version": FORMAT_VERSION,
+        "seed": settings["seed"],
+        "settings": settings,
+        "corpora": base["corpora"],
+        "versions": versions(),
+        "cpu_seconds": {name: own["cpu_seconds"] for name, own in records.items()},
+        "experiments": records,
+    }
+    texts = {file: text for share in shares.values() for file, text in share.texts.items()}
+    return Results(None, texts | {"run.json": json.dumps(run)})
 
 
 def _origins(settings: Mapping[str, Any]) -> dict[str, str | None]:
     return {name: c.get("source") or c.get("path") for name, c in settings["corpora"].items()}
-
-
-def _files_in(results: Results) -> dict[str, Path]:
-    patterns = ("*.csv", "*/tokens.csv", "*/documents.csv")
-    paths = sorted(path for pattern in patterns for path in results.folder.glob(pattern))
-    return {path.relative_to(results.folder).as_posix(): path for path in paths}
-
-
-def _part_of(results: Results, name: str, record: dict[str, Any]) -> Part:
-    own = {file: path for file, path in _files_in(results).items() if file in record["files"]}
-    texts = {file: path.read_bytes().decode("utf-8-sig") for file, path in own.items()}
-    for file in texts.keys() & _SHARED_FILES:
-        rows = _cells(texts[file])
-        texts[file] = _csv(rows[rows["experiment"].isin(_PAPER_ROWS) == (name == PAPER)])
-    return Part(texts, record, results.run)
-
-
-def _record_before_format_3(results: Results, name: str) -> dict[str, Any]:
-    def makers(file: str) -> list[str]:
-        found = [maker for maker, start in _FILES_BEFORE_FORMAT_3.items() if re.match(start, file)]
-        if file in _SHARED_FILES:
-            return [PAPER, "robustness"]
-        return found if found and "/" not in file else [PAPER]
-
-    return {
-        "files": [file for file in _files_in(results) if name in makers(file)],
-        "version": results.run["versions"]["legal-entropy"],
-        "seed": results.run["seed"],
-        "code": None,
-        "settings": settings_of(name, results.settings),
-        "inputs": {corpus: results.about(corpus)["input_digest"] for corpus in results.corpora},
-        "cpu_seconds": None,
-    }
-
-
-def _cells(text: str) -> pd.DataFrame:
-    """A table as text, so that writing it again changes no digit."""
-    return pd.read_csv(io.StringIO(text), dtype=str, na_filter=False)
-
-
-def _csv(cells: pd.DataFrame) -> str:
-    return cells.to_csv(index=False, lineterminator="\n")

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from legal_entropy_utils.experiments.equal_size.plan import (
-    UNSPACED_LIMIT,
-    Planner,
-)
+from legal_entropy_utils.experiments.equal_size import UNSPACED_LIMIT, hides_names
+from legal_entropy_utils.experiments.held_out import Corpora, lack
+from legal_entropy_utils.experiments.method import Method
 from legal_entropy_utils.sampling.prepared import Corpus
 from legal_entropy_utils.sampling.shared_tokens import FEWEST_CASES
 from legal_entropy_utils.text.language import NOTABLE_SHARE
@@ -14,31 +13,25 @@ from legal_entropy_utils.text.sentences import LEGAL_LANGUAGES
 _NAMED = 10
 
 
-def notices(planner: Planner) -> dict[str, list[str]]:
+def notices(corpora: Corpora, method: Method) -> dict[str, list[str]]:
     """For each corpus, sentences about its size, script, language and overlap with the others."""
-    prints = {
-        name: set(corpus.documents["fingerprint"]) for name, corpus in planner.corpora.items()
-    }
+    prints = {name: set(corpus.documents["fingerprint"]) for name, corpus in corpora.items()}
     return {
         name: [
-            *_size(corpus, planner),
-            *_unlisted_tokens(corpus, planner),
+            *_size(corpus, method, len(corpora) > 1),
+            *_unlisted_tokens(corpus, method),
             *_language(corpus),
             *_overlaps(corpus, prints),
         ]
-        for name, corpus in planner.corpora.items()
+        for name, corpus in corpora.items()
     }
 
 
-def _size(corpus: Corpus, planner: Planner) -> Iterator[str]:
-    least, others = planner.method.sampling.minimum_words, len(planner.corpora) > 1
-    if (
-        others
-        and planner.method.asks_for("folds")
-        and (missing := planner.held_out.lack(corpus.name))
-    ):
+def _size(corpus: Corpus, method: Method, others: bool) -> Iterator[str]:
+    least = method.sampling.minimum_words
+    if others and method.models and (missing := lack(corpus)):
         yield f"It gets no verdict: {missing}."
-    if planner.method.asks_for("model") and corpus.about["unspaced"] <= UNSPACED_LIMIT:
+    if method.trains_word2vec and corpus.about["unspaced"] <= UNSPACED_LIMIT:
         has = f"it has {corpus.words:,} words in whole sentences and needs"
         if corpus.words < least:
             yield (
@@ -49,11 +42,9 @@ def _size(corpus: Corpus, planner: Planner) -> Iterator[str]:
             yield f"It is too small to be compared by local entropy: {has} {2 * least:,}."
 
 
-def _unlisted_tokens(corpus: Corpus, planner: Planner) -> Iterator[str]:
-    held_out = planner.held_out
-    if corpus.about["public"] or planner.method.held_out.passages or held_out.lack(corpus.name):
-        return
-    if len(held_out.cases(corpus.name)) < FEWEST_CASES:
+def _unlisted_tokens(corpus: Corpus, method: Method) -> Iterator[str]:
+    cases = corpus.tokenised.case_bounds(corpus.measured)[1:]
+    if hides_names(corpus, method) and not lack(corpus) and len(cases) < FEWEST_CASES:
         yield (
             "None of its own tokens are listed, since it may be only one or two cases, and the "
             "tokens could name a party. Give each decision its own file or row, or ask for them "

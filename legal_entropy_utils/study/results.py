@@ -8,14 +8,13 @@ import re
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import pandas as pd
 
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import PUBLISHED_RESULTS, RESULTS_VARIABLE
-
-FORMAT_VERSION = 3
+from legal_entropy_utils.study import migrations
 
 # Read as text whatever they hold: `null` is a German word, and `2014` a fine name for a corpus.
 _TEXT_COLUMNS = ["corpus", "corpus_a", "corpus_b", "token", "contexts", "id", "date", "variant"]
@@ -52,7 +51,7 @@ def csv_text(table: pd.DataFrame) -> str:
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write a CSV file that is safe in a spreadsheet."""
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(csv_text(table).encode())
 
 
@@ -88,23 +87,24 @@ class Results:
         self.folder: Any = folder
         self.texts = texts or {}
 
-    def _open(self, name: str) -> IO[str]:
-        if name in self.texts:
-            return io.StringIO(self.texts[name], newline="")
-        return (self.folder / name).open(encoding="utf-8-sig", newline="")
-
     @cached_property
-    def run(self) -> dict[str, Any]:
-        """`run.json`: the format version, the study's settings, digests and package versions."""
+    def _opened(self) -> tuple[dict[str, Any], Mapping[str, str]]:
+        """`run.json` in today's format, and the files that are read from memory."""
+        if not self.folder:
+            return json.loads(self.texts["run.json"]), self.texts
         try:
-            with self._open("run.json") as file:
-                run = json.load(file)
+            run = json.loads((self.folder / "run.json").read_bytes())
             version = int(run["format_version"])
         except (OSError, ValueError, KeyError, TypeError):
             raise InputError(f"{self.folder} is not a results folder: no valid run.json.") from None
-        if version > FORMAT_VERSION:
+        if version > migrations.FORMAT_VERSION:
             raise InputError(f"{self.folder} has format {version}: upgrade legal-entropy.")
-        return run
+        return run, migrations.migrate_results(run, self.folder)
+
+    @property
+    def run(self) -> dict[str, Any]:
+        """`run.json`: the format version, the study's settings, digests and package versions."""
+        return self._opened[0]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -127,18 +127,37 @@ class Results:
         """A corpus's name for readers."""
         return self.about(corpus)["label"]
 
+    def _in_memory(self) -> Mapping[str, str]:
+        is_whole = self.folder and (self.folder / "run.json").exists()
+        return self._opened[1] if is_whole else self.texts
+
+    def text(self, file: str) -> str:
+        """One of the folder's files."""
+        if file in self._in_memory():
+            return self._in_memory()[file]
+        if not (self.folder and (self.folder / file).is_file()):
+            raise InputError(f"The results in {self.folder or 'memory'} have no {file}.")
+        return (self.folder / file).read_bytes().decode("utf-8-sig")
+
     def has(self, name: str) -> bool:
         """Whether the study made this table."""
-        return (
-            (self.folder / f"{name}.csv").is_file() if self.folder else f"{name}.csv" in self.texts
-        )
+        file = f"{name}.csv"
+        return file in self._in_memory() or bool(self.folder and (self.folder / file).is_file())
 
     def table(self, name: str) -> pd.DataFrame:
-        """The table `<name>.csv`. Only an empty cell counts as missing."""
-        if not self.has(name):
-            raise InputError(f"The results in {self.folder or 'memory'} have no {name}.csv.")
-        with self._open(f"{name}.csv") as file:
-            return _parsed(file.read(), name.endswith("/documents")).copy()
+        """The table `<name>.csv`. Only an empty cell counts as missing.
+
+        `replicates`, `bands` and `histograms` come with the rows that `robustness` adds to them.
+        """
+        text = self.text(f"{name}.csv")
+        rows = _parsed(text, name.endswith("/documents")).copy()
+        if name in migrations.SHARED_TABLES and self.has(f"robustness_{name}"):
+            return pd.concat([rows, self.table(f"robustness_{name}")], ignore_index=True)
+        return rows
+
+    def _with_later_columns(self, name: str, rows: pd.DataFrame) -> pd.DataFrame:
+        later = migrations.LATER_COLUMNS[name]
+        return rows.assign(**{column: later[column] for column in later if column not in rows})
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -153,7 +172,14 @@ class Results:
     @cached_property
     def comparisons(self) -> pd.DataFrame:
         """Differences between corpora at equal size, with 95% intervals."""
-        return self.table("comparisons")
+        rows = self._with_later_columns("comparisons", self.table("comparisons"))
+        return rows.astype({"distinguishable": "boolean"})
+
+    @cached_property
+    def courts(self) -> pd.DataFrame:
+        """The corpora or courts that have a place on the atlas, if any."""
+        rows = self.table("courts") if self.has("courts") else pd.DataFrame(columns=["corpus"])
+        return self._with_later_columns("courts", rows)
 
     def tokens(self, corpus: str) -> pd.DataFrame:
         """A corpus's vocabulary with counts and entropies, indexed by token."""

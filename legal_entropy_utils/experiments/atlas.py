@@ -1,0 +1,193 @@
+"""The atlas's test of a court: from eight of its decisions, how well are the others predicted?"""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from math import ceil
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from legal_entropy_utils.analysis.atlas import published_parliaments, relative
+from legal_entropy_utils.analysis.comparisons import Rate, level
+from legal_entropy_utils.encoded import Encoded
+from legal_entropy_utils.experiments.cross_validation import cross_validate
+from legal_entropy_utils.experiments.models import BUILT_IN, Models
+from legal_entropy_utils.measures.repeats import documents_with, number_runs
+from legal_entropy_utils.runner.parallel import Tables, joined, parallel_map
+from legal_entropy_utils.sampling.folds import Fold
+from legal_entropy_utils.sampling.held_out_corpus import HeldOutCorpus
+from legal_entropy_utils.sampling.prepared import Corpus
+from legal_entropy_utils.text.tokens import tokenise
+
+EXCERPT_WORDS, EXCERPTS_PER_DECISION = 1_000, 2
+FEWEST_DECISIONS, MOST_DECISIONS = 9, 27
+TRAINING_DECISIONS = FEWEST_DECISIONS - 1
+# These shares of a decision hold its caption, parties and headnote, and its signatures.
+_OPENING, _CLOSING = 0.15, 0.05
+LONG_DECISION = round(EXCERPT_WORDS / (1 - _OPENING - _CLOSING))
+# A parliament's days are cut into parts of about a decision's length.
+_PART_WORDS = 5_000
+# A decision is a companion case if one earlier decision has more than this share of its runs.
+_COMPANION_SHARE = 0.3
+# No language averages under four bytes for a word and its space.
+_FEWEST_BYTES = 4 * LONG_DECISION
+_POSSESSIVE = re.compile(r"' ?s\b")
+# `tokenise` drops these too, but takes three times as long over a text that has them.
+_SIGNS = re.compile("[\\xa0-\\xa9«-´¶-¹»-¿\\u2000-\\u20cf]")
+
+Words = list[str]
+
+
+def common_form(text: str) -> Words:
+    """Reduce a text to its words in lower case, which sources damage least.
+
+    Parameters
+    ----------
+    text : str
+        Any text.
+
+    Returns
+    -------
+    list of str
+        Its words. A possessive is one word, however the source has spaced it.
+
+    Examples
+    --------
+    >>> common_form("The Court’s well-known rule in § 12")
+    ['the', 'courts', 'well', 'known', 'rule', 'in']
+    """
+    plain = _SIGNS.sub(" ", text.lower().replace("’", "'"))
+    *before_possessives, last = _POSSESSIVE.split(plain)
+    return tokenise("s".join([*map(str.rstrip, before_possessives), last]))
+
+
+def long_decisions(
+    texts: Sequence[str], seed: int, most: int = MOST_DECISIONS, is_parliament: bool = False
+) -> list[Words]:
+    """Up to `most` of the long texts, drawn at random, in their own order and in common form.
+
+    A parliament's days are then cut into parts that stand in for decisions.
+    """
+    candidates = [n for n, text in enumerate(texts) if len(text.encode()) >= _FEWEST_BYTES]
+    found = {}
+    for number in np.random.default_rng(seed).permutation(candidates):
+        if len(words := common_form(texts[number])) >= LONG_DECISION:
+            found[number] = words
+        if len(found) == most:
+            break
+    long = [found[number] for number in sorted(found)]
+    if is_parliament:
+        long = [
+            day[at : at + _PART_WORDS] for day in long for at in range(0, len(day), _PART_WORDS)
+        ]
+    return [words for words in long if len(words) >= LONG_DECISION]
+
+
+def excerpts_of(decisions: Sequence[Words]) -> np.ndarray:
+    """The words of evenly spaced excerpts, by decision, excerpt and place. Companions go."""
+    bodies = Encoded.of(
+        words[int(_OPENING * len(words)) : len(words) - int(_CLOSING * len(words))]
+        for words in decisions
+    )
+    shares = (np.arange(EXCERPTS_PER_DECISION) + 0.5) / EXCERPTS_PER_DECISION
+    starts = bodies.bounds[:-1, None] + np.outer(bodies.lengths - EXCERPT_WORDS, shares).astype(int)
+    places = starts[~_companions(bodies), :, None] + np.arange(EXCERPT_WORDS)
+    return np.array(bodies.types, object)[bodies.ids[places]]
+
+
+def _companions(text: Encoded) -> np.ndarray:
+    """Which decisions copy much of one earlier decision."""
+    runs = number_runs(text.ids, text.bounds)
+    shared = np.flatnonzero(documents_with(runs, text.bounds) > 1)
+    owners, runs = np.searchsorted(text.bounds, shared, side="right") - 1, runs[shared]
+    companions = np.zeros(len(text), bool)
+    for earlier in np.unique(owners):
+        copied = (owners > earlier) & np.isin(runs, runs[owners == earlier], kind="table")
+        shares = np.bincount(owners[copied], minlength=len(text)) / text.lengths
+        companions |= shares > _COMPANION_SHARE
+    return companions
+
+
+def shortfall(cases: int, long: int, distinct: int) -> str:
+    """Why a court with so many cases, long ones and distinct long ones cannot be tested."""
+    reason = f"it has {long} (of {cases:,} in its language)"
+    if distinct < long:
+        reason = f"{long - distinct} of the {long} that were read largely copy an earlier one"
+    needed = f"{FEWEST_DECISIONS} distinct decisions of at least {LONG_DECISION:,} words"
+    return f"a court needs {needed}, and {reason}"
+
+
+def tested_decisions(decisions: int) -> list[np.ndarray]:
+    """The decisions that each fold predicts: at least nine folds, of at most three."""
+    count = max(FEWEST_DECISIONS, ceil(decisions / (MOST_DECISIONS // FEWEST_DECISIONS)))
+    return np.array_split(np.arange(decisions), count)
+
+
+def excerpt_folds(
+    excerpts: np.ndarray,
+    seed: int,
+    models: Models = tuple(BUILT_IN),
+    training: int = TRAINING_DECISIONS,
+) -> pd.DataFrame:
+    """Cross-validate, with models of one excerpt from each of `training` other decisions."""
+    starts = np.arange(0, excerpts.size, EXCERPT_WORDS).reshape(len(excerpts), -1)
+    spans = np.stack([starts, starts + EXCERPT_WORDS], axis=-1)
+    random, folds = np.random.default_rng(seed), []
+    for tested in tested_decisions(len(excerpts)):
+        others = np.delete(np.arange(len(excerpts)), tested)
+        pool = spans[others, random.integers(EXCERPTS_PER_DECISION, size=len(others))]
+        folds.append(Fold(spans[tested].reshape(-1, 2), pool))
+    documents = HeldOutCorpus.of_words(excerpts.reshape(-1, EXCERPT_WORDS))
+    words = training * EXCERPT_WORDS
+    rows = cross_validate(documents, models, words, seed=seed, unit="document", folds=folds)
+    # The interval weighs the decisions that are tested against those that could be learnt from.
+    return rows.assign(pool_words=rows["pool_words"] * EXCERPTS_PER_DECISION)
+
+
+def court_row(folds: pd.DataFrame, long: Sequence[Words]) -> dict[str, Any]:
+    """What `courts.csv` says of a court's own folds, and of the decisions that were read."""
+    decisions = folds["test_words"].sum() // (EXCERPT_WORDS * EXCERPTS_PER_DECISION)
+    row = {"decisions": decisions, "words": folds["words"].max()} | level(folds).row(
+        "held_out_bits"
+    )
+    adaptive = level(folds, "adaptive_bits").value
+    return row | {"corpus_words": sum(map(len, long)), "adaptive_bits": adaptive}
+
+
+def place_on_atlas(corpora: Iterable[Corpus], seed: int) -> Tables:
+    """`courts` and `unplaced`: each corpus against the published parliament in its language."""
+    parliaments = published_parliaments()
+    languages = sorted(set(parliaments["language"]))
+    calls = [(corpus, _cases(corpus), languages, seed) for corpus in corpora]
+    tables = joined(parallel_map(_place, calls))
+    if "courts" in tables:
+        places = relative(tables.pop("folds"), parliaments, Rate("adaptive_bits"))
+        tables["courts"] = tables["courts"].join(
+            places.drop(columns="parliament_error"), on="corpus"
+        )
+    return tables
+
+
+def _cases(corpus: Corpus) -> list[list[int]]:
+    """The documents of each case. There are none if the cases could not be put together."""
+    numbers, cases = corpus.tokenised.numbers, corpus.tokenised.cases
+    parts = np.split(numbers, np.flatnonzero(np.diff(cases)) + 1)
+    measured = (own.tolist() for own in parts if len(own) and own[0] < len(corpus.measured))
+    return [] if corpus.tokenised.scattered else list(measured)
+
+
+def _place(corpus: Corpus, cases: list[list[int]], languages: list[str], seed: int) -> Tables:
+    about = {"corpus": corpus.name, "label": corpus.about["label"]}
+    reason = f"its language is {corpus.language}, and the atlas has {', '.join(languages)}"
+    if corpus.language in languages:
+        texts = corpus.texts(number for case in cases for number in case)
+        long = long_decisions(["\n".join(islice(texts, len(case))) for case in cases], seed)
+        if len(excerpts := excerpts_of(long)) >= FEWEST_DECISIONS:
+            folds = excerpt_folds(excerpts, seed)
+            row = about | {"language": corpus.language} | court_row(folds, long)
+            folds = folds.round(2).assign(corpus=corpus.name, language=corpus.language)
+            return {"courts": pd.DataFrame([row]), "folds": folds}
+        reason = shortfall(len(cases), len(long), len(excerpts))
+    return {"unplaced": pd.DataFrame([about | {"reason": reason}])}

@@ -1,1 +1,0 @@
-"""The paper's measures on samples of equal size."""

@@ -1,1 +1,0 @@
-"""Pretrained models guess characters, and fill gaps in the corpora."""

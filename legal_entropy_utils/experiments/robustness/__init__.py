@@ -1,1 +1,0 @@
-"""Whether the gap between the courts outlasts other sizes, settings and explanations."""

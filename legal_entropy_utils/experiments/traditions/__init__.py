@@ -1,1 +1,0 @@
-"""The atlas: many courts, each against the parliament in its language."""

@@ -1,1 +1,0 @@
-"""The paper's corpora by held-out bits: learning curves, periods, and the parts of the gap."""
