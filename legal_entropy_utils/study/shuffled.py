@@ -10,10 +10,10 @@ from pathlib import Path
 from legal_entropy_utils.corpora.courts.registry import READERS
 from legal_entropy_utils.corpora.document import Document, Ledger, Member
 from legal_entropy_utils.corpora.sources import REPOSITORY_ARCHIVE, Source, local_copy, read_source
-from legal_entropy_utils.corpora.user_input import read_documents as load_corpus
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import cache_folder
-from legal_entropy_utils.study.settings import load_study
+from legal_entropy_utils.runner.session import current
+from legal_entropy_utils.study.loading import current_study, load_corpus
 
 # Each request has a fixed cost, and the unread rest of the last one is wasted.
 FILES_A_REQUEST = 50
@@ -34,17 +34,23 @@ def shuffled_decisions(name: str | Path, seed: int = 0) -> Iterator[tuple[bytes,
     -------
     iterator of (bytes, Document)
         The bytes are empty unless the corpus is in a repository.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "17.txt").write_text("The appeal is dismissed.")
+    ...     [decision.text for _, decision in shuffled_decisions(folder)]
+    ['The appeal is dismissed.']
     """
-    study = load_study("published")
-    mirror = (
-        Path(os.environ["LEGAL_ENTROPY_MIRROR"]) if "LEGAL_ENTROPY_MIRROR" in os.environ else None
-    )
-    corpus = study.corpora.get(str(name))
-    source = study.sources.get(str(corpus.source)) if corpus else None
+    study = current_study()
+    corpus = study.corpora.get(name) if isinstance(name, str) else None
+    by_file = corpus and corpus.reader in READERS and not corpus.folders
+    source = study.sources.get(str(corpus.source)) if corpus and by_file else None
     if not (corpus and source and (pinned := REPOSITORY_ARCHIVE.fullmatch(source.url))):
         yield from ((b"", one) for one in sorted(load_corpus(name), key=lambda d: _lot(d.id, seed)))
         return
-    archive = local_copy(source, mirror, cache_folder() / "downloads")
+    archive = local_copy(source, current().mirror, cache_folder() / "downloads")
     files = _fetched(str(corpus.source), source, pinned[1], pinned[2], seed)
     if archive.exists():
         whole = read_source(str(corpus.source), source, archive)

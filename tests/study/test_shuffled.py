@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 import synthetic
 
-from legal_entropy_utils import load_study, shuffled_decisions
+from legal_entropy_utils import shuffled_decisions
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.study import shuffled
 
@@ -60,7 +60,7 @@ def upstream(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_VALUE_0", ADDRESS)
     monkeypatch.delenv("LEGAL_ENTROPY_MIRROR", raising=False)
     monkeypatch.setattr(shuffled, "FILES_A_REQUEST", 10)
-    monkeypatch.setattr(shuffled, "load_study", lambda _: load_study(tmp_path / "study.toml"))
+    monkeypatch.setenv("LEGAL_ENTROPY_STUDY", str(tmp_path / "study.toml"))
     return folder
 
 
