@@ -1,15 +1,18 @@
 """Which corpus is the more predictable: the answer of `measure`, in plain sentences."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from math import comb
 
 import pandas as pd
 
-from legal_entropy_utils.analysis.comparisons import select
+from legal_entropy_utils.analysis.comparisons import Estimate, select
 from legal_entropy_utils.analysis.pairs import PAIR, levels
 from legal_entropy_utils.analysis.tables import Measured
-from legal_entropy_utils.analysis.wording import amount, bulleted, in_order, listed
 from legal_entropy_utils.catalogue import HEADLINE, measure_named
+
+_MOST_NAMES, _MOST_LINES = 6, 12
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 
 
 def answer(results: Measured) -> list[str]:
@@ -61,12 +64,7 @@ def ranked_gaps(results: Measured, table: str = "comparisons") -> pd.DataFrame:
     A pair's first measure decides which is which, and `turned` says whether that changed the
     stored sign. The significant pairs come first, and among those the widest gaps.
     """
-    pairs = results.table("comparisons").drop_duplicates([*PAIR, "measure"], keep="last")
-    # Results of format 1 have no verdicts, and those of format 2 no adjustment for language.
-    pairs = pairs.assign(
-        distinguishable=pairs.get("distinguishable", pd.Series(None, pairs.index, "boolean")),
-        adjusted=pairs.get("adjusted", False),
-    )
+    pairs = results.comparisons.drop_duplicates([*PAIR, "measure"], keep="last")
     first = pairs.drop_duplicates(PAIR)
     turned, (a, b) = first["difference"] < 0, (first[side] for side in PAIR)
     languages, labels = results.summary["language"], {n: results.label(n) for n in results.corpora}
@@ -184,7 +182,7 @@ def _strata(results: Measured, tested: pd.DataFrame) -> Iterator[str]:
     if not (within := results.settings.get("within")):
         return
     names = [n for n in in_order(results.corpora, results.label) if not results.about(n)["lacks"]]
-    compared = select(results.table("comparisons"), measure=HEADLINE)
+    compared = select(results.comparisons, measure=HEADLINE)
     if len(tested) and (unmatched := comb(len(names), 2) - len(compared)):
         yield f"{_pairs(unmatched)} cannot be judged, for lack of a large enough value in common."
     if len(tested) == 1:
@@ -263,9 +261,7 @@ def _confounders(results: Measured, tested: pd.DataFrame) -> str:
             "that two languages differ as much in your corpora as they do there."
         )
     elif tested["two_languages"].any():
-        caveat += (
-            " In these results, which are of an earlier release, language counts as style too."
-        )
+        caveat += " These gaps are not adjusted for language, so language counts as style too."
     return caveat
 
 
@@ -282,3 +278,41 @@ def _alone(results: Measured) -> str:
         f"{results.label(name)} has {results.summary['words'][name]:,} words.{found} Entropy "
         "estimates depend on size: to compare it with another corpus, measure the two together."
     )
+
+
+def listed(names: Iterable[str], marks: str = "“{}”") -> str:
+    """Names in a sentence, in quotation marks, since a name may hold a comma or an "and"."""
+    shown = list(map(marks.format, names))
+    if len(shown) > _MOST_NAMES:
+        shown[_MOST_NAMES - 1 :] = [f"{len(shown) - _MOST_NAMES + 1:,} more"]
+    *most, last = shown
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def bulleted(lead: str, lines: Iterable[str], file: str) -> str:
+    """A sentence with a list under it. The `file` has whatever a long list leaves out."""
+    shown = list(lines)
+    if len(shown) > _MOST_LINES:
+        shown[_MOST_LINES - 1 :] = [f"{len(shown) - _MOST_LINES + 1:,} more are in {file}."]
+    return "\n- ".join([lead, *shown])
+
+
+def amount(value: float, low: float, high: float, measure: str) -> str:
+    """A value with its unit, and with its confidence interval if it has one."""
+    entry = measure_named(measure)
+    number, _, interval = format(Estimate(value, low, high), entry.format).partition(" ")
+    return " ".join(filter(None, [number, entry.unit, interval]))
+
+
+def percent(value: float) -> str:
+    """A whole percentage with its sign."""
+    return f"{round(value):+d}%".replace("-", "−")
+
+
+def in_order(names: Iterable[str], label: Callable[[str], str] = str) -> list[str]:
+    """Names in order of time if they are years or decades, and otherwise as they came."""
+    names = list(names)
+    years = {name: found[0] for name in names if (found := _YEAR.search(label(name)))}
+    wordings = {re.sub(r"[\d\W]", "", label(name)) for name in names}
+    is_time = len(years) == len(names) and len(wordings) == 1
+    return sorted(names, key=years.__getitem__) if is_time else names

@@ -1,11 +1,11 @@
-"""Read the courts' folds: each court against its parliament, and the gap between traditions."""
+"""The atlas's folds: each court against the parliament in its language."""
 
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from legal_entropy_utils.analysis.comparisons import Estimate, Measurement, Rate, level, select
+from legal_entropy_utils.analysis.comparisons import Measurement, Rate, level, select
 from legal_entropy_utils.analysis.tables import Measured
 from legal_entropy_utils.catalogue import Catalogue
 from legal_entropy_utils.errors import InputError
@@ -21,9 +21,6 @@ METHODS = Catalogue(
         "gzip": Rate("gzip_bytes", "bytes"),
     }
 )
-_TRADITIONS = ["common law", "civil law"]
-# The dockets that both traditions have.
-_DOCKETS = ["general", "special"]
 
 
 @cache
@@ -84,69 +81,8 @@ def against_parliament(results: Measured, method: str = MAIN_METHOD) -> pd.DataF
     'United States'
     """
     courts, folds = results.table("courts"), results.table("court_folds")
-    if "relative" not in courts:
-        raise InputError(
-            "These results predate the atlas: measure them with `run --only traditions`."
-        )
+    if "relative" not in courts or courts["relative"].isna().all():
+        raise InputError("These results place no court: measure them with `run --only traditions`.")
     placed = relative(folds, parliament_folds(courts, folds), METHODS[method])
     courts = courts[courts["tradition"].notna() & (courts["tradition"] != "parliament")]
     return courts.set_index("corpus").assign(**placed)
-
-
-def tradition_gap(courts: pd.DataFrame) -> Estimate:
-    """Common law minus civil law among these rows of `against_parliament`, by jurisdiction."""
-    courts = courts[courts["tradition"].isin(_TRADITIONS)]
-    return _regression(courts, {"tradition": courts["tradition"] == "common law"})["tradition"]
-
-
-def tradition_and_docket(courts: pd.DataFrame) -> dict[str, Estimate]:
-    """Common minus civil law (`tradition`) and general minus special (`docket`), together."""
-    courts = courts[courts["tradition"].isin(_TRADITIONS) & courts["docket"].isin(_DOCKETS)]
-    is_common, is_general = courts["tradition"] == "common law", courts["docket"] == "general"
-    return _regression(courts, {"tradition": is_common, "docket": is_general})
-
-
-def tradition_gaps(results: Measured) -> pd.DataFrame:
-    """Common law minus civil law, as an `Estimate` for each method (row) and set of dockets."""
-    samples = {method: against_parliament(results, method) for method in METHODS}
-    samples["Samples of one court"] = select(samples[MAIN_METHOD], several=False)
-    gaps = {
-        method: {
-            "Equal docket": tradition_and_docket(courts)["tradition"],
-            **{docket.title(): tradition_gap(select(courts, docket=docket)) for docket in _DOCKETS},
-            "All dockets": tradition_gap(courts),
-        }
-        for method, courts in samples.items()
-    }
-    return pd.DataFrame(gaps).T
-
-
-def _regression(courts: pd.DataFrame, indicators: dict[str, pd.Series]) -> dict[str, Estimate]:
-    """Least squares in which each jurisdiction has one vote, which its dockets share equally.
-
-    The variance is that of leaving out one jurisdiction at a time, plus that of the parliaments.
-    The degrees of freedom are those of the side with fewer jurisdictions.
-    """
-    place = courts["jurisdiction"]
-    freedom = {
-        name: min(place[on].nunique(), place[~on].nunique()) - 1 for name, on in indicators.items()
-    }
-    if min(freedom.values()) < 1:
-        raise InputError("A gap needs at least two jurisdictions on each side.")
-    dockets = courts.groupby("jurisdiction")["docket"].transform("nunique")
-    votes = 1 / dockets / courts.groupby(["jurisdiction", "docket"])["docket"].transform("size")
-    design = np.column_stack([*indicators.values(), np.ones(len(courts))])
-
-    def solver(weights: pd.Series) -> np.ndarray:
-        """The matrix that takes the courts' values to the coefficients."""
-        roots = np.sqrt(weights.to_numpy())
-        return np.linalg.pinv(design * roots[:, None]) * roots
-
-    values, whole = courts["relative"].to_numpy(), solver(votes)
-    left_out = [solver(votes * (place != one)) @ values for one in place.unique()]
-    errors = pd.get_dummies(courts["language"]).mul(courts["parliament_error"], axis=0).to_numpy()
-    variances = (len(left_out) - 1) * np.var(left_out, axis=0) + ((whole @ errors) ** 2).sum(axis=1)
-    return {
-        name: Measurement(float(whole[n] @ values), variances[n], freedom[name]).estimate()
-        for n, name in enumerate(indicators)
-    }

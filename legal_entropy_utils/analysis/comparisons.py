@@ -15,11 +15,14 @@ from legal_entropy_utils.errors import InputError
 
 
 class Estimate(NamedTuple):
-    """A value with its 95% interval. `f"{estimate:.2f}"` gives all three."""
+    """A value with its 95% interval. `f"{estimate:.2f}"` gives all three.
+
+    A value that was measured only once has no interval, and its bounds are NaN.
+    """
 
     difference: float
-    low: float
-    high: float
+    low: float = np.nan
+    high: float = np.nan
 
     @property
     def sign(self) -> int:
@@ -28,7 +31,7 @@ class Estimate(NamedTuple):
 
     def __format__(self, spec: str) -> str:
         value, low, high = (format(number, spec or ".2f").replace("-", "−") for number in self)
-        return f"{value} (95% confidence interval {low} to {high})"
+        return value if np.isnan(self.low) else f"{value} (95% confidence interval {low} to {high})"
 
 
 @dataclass(frozen=True)
@@ -270,11 +273,6 @@ def level(folds: pd.DataFrame, bits: str = "bits", per: str = "characters") -> M
 def mean_of(rows: pd.DataFrame, measure: str | Rate) -> Estimate:
     """The level of one set of replicates or folds."""
     return contrast([(1, rows)], measure)
-
-
-def difference(a: pd.DataFrame, b: pd.DataFrame, measure: str | Rate) -> Estimate:
-    """The level of `a` minus that of `b`."""
-    return contrast([(1, a), (-1, b)], measure)
 
 
 def jackknife(units: pd.DataFrame, statistic: Statistic) -> Measurement:

@@ -1,20 +1,21 @@
 """The one table of gaps, which the chapters, the plot of all gaps and the scorecard read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from legal_entropy_utils.analysis.comparisons import (
-    Observations,
+    Estimate,
+    Observed,
     Rate,
-    observations,
+    gap,
+    observe,
     pseudo_values,
     select,
-    weighted_sum,
 )
 from legal_entropy_utils.analysis.pairs import adjustment_weights
 from legal_entropy_utils.analysis.tables import (
@@ -45,7 +46,8 @@ class Way(NamedTuple):
     variant: str = ""
 
 
-Levels = tuple[Way, dict[str, Observations]]
+# The observations of each corpus, or its one value if it was measured only once.
+Levels = tuple[Way, Observed | pd.Series]
 
 
 def gap_table(results: Measured, pairs: Sequence[tuple[str, str]] = COURT_PAIRS) -> pd.DataFrame:
@@ -66,7 +68,7 @@ def gap_table(results: Measured, pairs: Sequence[tuple[str, str]] = COURT_PAIRS)
         series. It holds the `difference` and its 95% confidence interval from `low` to `high`,
         the same as a `percent` of `corpus_a`'s own `level`, and its `side`: "for" if the interval
         is above zero, "against" if below, and else "unclear". A gap that was measured only once
-        has its value at both ends.
+        has empty bounds, and takes its side from its value.
 
     Examples
     --------
@@ -83,16 +85,24 @@ def gap_table(results: Measured, pairs: Sequence[tuple[str, str]] = COURT_PAIRS)
             del weights[True]
         ways = [*_levels(results), *_same_frequencies(results, a, b)]
         for (way, levels), (adjusted, terms) in product(ways, weights.items()):
-            if terms.keys() <= levels.keys():
-                gap = weighted_sum((w, levels[corpus]) for corpus, w in terms.items()).estimate()
+            if all(corpus in levels for corpus in terms):
                 keys = way._asdict() | {"corpus_a": a, "corpus_b": b, "adjusted": adjusted}
-                level = levels[a].values.mean()
-                found.append(keys | gap._asdict() | {"level": level, "side": _SIDES[gap.sign]})
+                found.append(keys | _measure_gap(levels, terms, a))
     gaps = pd.DataFrame(found)
     series = gaps.groupby(["measure", "per", "unit", "variant", "corpus_a", "corpus_b"])
     percent = 100 * gaps[["difference", "low", "high"]].div(gaps["level"], axis=0)
     gaps[["percent", "percent_low", "percent_high"]] = percent
     return gaps.assign(largest=gaps["words"] == series["words"].transform("max"))
+
+
+def _measure_gap(levels: Observed | pd.Series, weights: dict[str, int], a: str) -> dict[str, Any]:
+    if isinstance(levels, pd.Series):
+        found = Estimate(sum(weight * levels[corpus] for corpus, weight in weights.items()))
+        level, sign = levels[a], int(np.sign(found.difference))
+    else:
+        found, (own,) = gap(levels, weights), levels[a].values()
+        level, sign = own.values.mean(), found.sign
+    return found._asdict() | {"level": level, "side": _SIDES[sign]}
 
 
 @lru_cache(maxsize=1)
@@ -101,17 +111,13 @@ def _levels(results: Measured) -> list[Levels]:
     return [levels for kind in kinds for levels in kind(results)]
 
 
-def _by_corpus(rows: pd.DataFrame, measure: str | Rate) -> dict[str, Observations]:
-    return {corpus: observations(own, measure) for corpus, own in rows.groupby("corpus")}
-
-
 def _held_out(results: Measured) -> Iterator[Levels]:
     curves = dict.fromkeys([HEADLINE, "adaptive_bits"], learning_curves(results))
     for measure, rows in (curves | {"ppmd_bits": results.table("ppmd_curves")}).items():
         for (unit, words), folds in rows.groupby(["unit", "words"]):
             for per, size in {"character": "characters", "word": "test_words"}.items():
                 rate = Rate(bits_column(measure), size)
-                yield Way(measure, per, unit, words), _by_corpus(folds, rate)
+                yield Way(measure, per, unit, words), observe(folds, rate)
 
 
 def _equal_size(results: Measured) -> Iterator[Levels]:
@@ -121,7 +127,7 @@ def _equal_size(results: Measured) -> Iterator[Levels]:
     samples = select(results.replicates, experiment="size")
     for (unit, words), rows in samples.groupby(["unit", "words"]):
         for (measure, per), column in columns.items():
-            yield Way(measure, per, unit, words), _by_corpus(rows, column)
+            yield Way(measure, per, unit, words), observe(rows, column)
 
 
 def _variants(results: Measured) -> Iterator[Levels]:
@@ -129,22 +135,23 @@ def _variants(results: Measured) -> Iterator[Levels]:
         rows = treated(results, variant)
         for measure in _BY_TOKEN:
             way = Way(measure, "token", "block", rows["words"].max(), variant)
-            yield way, _by_corpus(rows, measure)
+            yield way, observe(rows, measure)
 
 
 def _same_frequencies(results: Measured, a: str, b: str) -> Iterator[Levels]:
     for measure in LOCAL:
         rows = standardised(matched_bands(results, a, b, measure), measure)
         way = Way(measure, "token", "block", rows["words"].max(), "same frequencies")
-        yield way, _by_corpus(rows, measure)
+        yield way, observe(rows, measure)
 
 
 def masked_levels(
     results: Measured, measure: str, per: str, kinds: Sequence[str] = _SUBWORDS
-) -> dict[str, Observations]:
+) -> Observed:
     """Each corpus's bits per subword, word or character, from subwords of these kinds.
 
-    Only some subwords were scored. Their mean stands for all, which were counted.
+    Only some subwords were scored. Their mean stands for all, which were counted. The
+    excerpts are not matched in words, so each corpus has the one size 0.
     """
 
     def rate(sums: pd.DataFrame) -> pd.Series:
@@ -158,7 +165,9 @@ def masked_levels(
     for corpus, rows in results.table("masked_documents").sort_values("id").groupby("corpus"):
         # A translation is read in the same documents as its original, and so is paired with it.
         original = results.settings["corpora"][corpus].get("parallel_to", corpus)
-        levels[corpus] = pseudo_values(rows.select_dtypes("number"), rate)._replace(key=original)
+        levels[corpus] = {
+            0: pseudo_values(rows.select_dtypes("number"), rate)._replace(key=original)
+        }
     return levels
 
 
@@ -170,13 +179,10 @@ def _masked(results: Measured) -> Iterator[Levels]:
 
 
 def _measured_once(results: Measured) -> Iterator[Levels]:
-    def fixed(values: Iterable[tuple[str, float]]) -> dict[str, Observations]:
-        return {corpus: Observations(np.full(2, value), corpus, 0) for corpus, value in values}
-
     for measure in LOCAL:
-        yield Way(measure, "token", "corpus"), fixed(results.summary[f"mean_{measure}"].items())
-    yield Way("gzip_ratio", "byte", "corpus"), fixed(results.summary["gzip_ratio"].items())
+        yield Way(measure, "token", "corpus"), results.summary[f"mean_{measure}"]
+    yield Way("gzip_ratio", "byte", "corpus"), results.summary["gzip_ratio"]
     runs = results.table("compressors").set_index("corpus").groupby(["compressor", "size"])
     for ((name, size), rows), how in product(runs, ("joined", "separate")):
         way = Way("compressors", "byte", how, variant=f"{name} on {size / 1e6:g} MB")
-        yield way, fixed((rows[how] / rows["bytes"]).items())
+        yield way, rows[how] / rows["bytes"]

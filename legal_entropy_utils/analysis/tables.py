@@ -8,9 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from legal_entropy_utils.analysis import paper
-from legal_entropy_utils.analysis.comparisons import Estimate, contrast, difference, select
-from legal_entropy_utils.analysis.paper import LOW_ENTROPY
+from legal_entropy_utils.analysis.comparisons import select
 
 # The paper evaluates each curve in steps of a tenth of a bit, from 0 to 16.
 GRID = np.arange(160) / 10
@@ -68,27 +66,6 @@ def treated(results: Measured, variant: str) -> pd.DataFrame:
     return pd.concat([select(rows, variant=variant), second])
 
 
-def gap_change(results: Measured, variant: str, measure: str) -> Estimate:
-    """The courts' gap under a variant minus the baseline's, paired by seed."""
-    a, b = results.settings["robustness"]["courts"]
-    weights = {(variant, a): 1, (variant, b): -1, ("baseline", a): -1, ("baseline", b): 1}
-    terms = [(w, select(treated(results, name), corpus=c)) for (name, c), w in weights.items()]
-    return contrast(terms, measure)
-
-
-def periods(results: Measured) -> dict[str, pd.DataFrame]:
-    """The replicates of each period, earliest first, under names like `1924–1940`."""
-    spans = select(results.replicates, experiment="period").groupby(["first_year", "last_year"])
-    return {f"{first:.0f}–{last:.0f}": rows for (first, last), rows in spans}
-
-
-def trend_periods(results: Measured) -> tuple[str, str]:
-    """The period in which the paper's trend starts, and the last one."""
-    ends = {name: rows["last_year"].iloc[0] for name, rows in periods(results).items()}
-    names = list(ends)
-    return next((name for name in names if ends[name] >= paper.TREND_START), names[0]), names[-1]
-
-
 def matched_bands(
     results: Measured, a: str, b: str, measure: str, fewest_tokens: int = 20
 ) -> pd.DataFrame:
@@ -125,35 +102,6 @@ def sample_curves(results: Measured, a: str, b: str, measure: str) -> pd.DataFra
     return pd.DataFrame((cumulative / cumulative[-1]).T, index, bits).sort_index()
 
 
-def curve_lead(results: Measured, a: str, b: str, measure: str) -> pd.Series:
-    """The mean ECDF of `a`'s samples minus that of `b`'s, by bits."""
-    curves = sample_curves(results, a, b, measure)
-    return curves.loc["size", a].mean() - curves.loc["size", b].mean()
-
-
-def share_ratio(results: Measured, a: str, b: str, measure: str, bits: float) -> Estimate:
-    """The share of `a`'s vocabulary under so many bits, divided by the share of `b`'s."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        logs = np.log(sample_curves(results, a, b, measure).loc["size", bits].rename("log_share"))
-        words = common_sizes(results, a, b)[-1]
-        rows = select(results.replicates, experiment="size", unit="block", words=words)
-        rows = rows.join(logs, on=["corpus", "replicate"])
-        log_ratio = difference(select(rows, corpus=a), select(rows, corpus=b), "log_share")
-    return Estimate(*np.exp(log_ratio))
-
-
-def sample_distances(results: Measured, a: str, b: str, measure: str) -> pd.DataFrame:
-    """`ks` and `wasserstein` (bits) between each corpus's samples and the other's twins.
-
-    A twin shares no passage with its sample, so neither does it with that sample's translation.
-    If `a` is `b`, each sample meets its own twin. Twins exist only at the study's largest size.
-    """
-    curves = sample_curves(results, a, b, measure)
-    pairs = sorted({(a, b), (b, a)})
-    apart = pd.concat(curves.loc["size", x] - curves.loc["twin", y] for x, y in pairs).abs()
-    return pd.DataFrame({"ks": apart.max(axis=1), "wasserstein": apart.sum(axis=1) / _BINS_PER_BIT})
-
-
 def _largest(results: Measured, table: str, a: str, b: str) -> pd.DataFrame:
     return select(results.table(table), words=common_sizes(results, a, b)[-1])
 
@@ -170,17 +118,3 @@ def ks_as_in_paper(a: pd.Series, b: pd.Series) -> tuple[float, float]:
     """
     test = stats.ks_2samp(ecdf(a), ecdf(b))
     return float(test.statistic), float(test.pvalue)
-
-
-def phrase_excess(tokens: pd.DataFrame, measure: str) -> Estimate | None:
-    """The percentage of phrases among the lowest tokens, minus that among the other tokens.
-
-    The lowest are those under the paper's cut, or the lowest 5% on the exact measure, which never
-    gets that low. The interval is Welch's. There is no estimate if hardly any token is so low.
-    """
-    bits, phrase = tokens[measure], 100.0 * tokens.index.str.contains("_")
-    low = (bits <= (LOW_ENTROPY if measure == "entropy_paper" else bits.quantile(0.05))).to_numpy()
-    if low.sum() < 2:
-        return None
-    interval = stats.ttest_ind(phrase[low], phrase[~low], equal_var=False).confidence_interval()
-    return Estimate(phrase[low].mean() - phrase[~low].mean(), *interval)

@@ -1,8 +1,8 @@
+from .chapters import chapter as chapter
 from .courts_figure import atlas_figure as atlas_figure
 from .courts_figure import placed_corpora as placed_corpora
 from .courts_figure import placement_sentences as placement_sentences
 from .courts_figure import published_atlas as published_atlas
-from .courts_figure import show_courts as show_courts
 from .figures import ACCENT as ACCENT
 from .figures import GREY as GREY
 from .figures import INK as INK
@@ -11,8 +11,10 @@ from .figures import legend_below as legend_below
 from .figures import plot_cloud as plot_cloud
 from .figures import plot_intervals as plot_intervals
 from .figures import use_style as use_style
+from .gap_figures import MEASURE_LABELS as MEASURE_LABELS
 from .gap_figures import gap_grid as gap_grid
 from .gap_figures import gaps_figure as gaps_figure
+from .gap_figures import labelled as labelled
 from .gap_figures import plot_gaps as plot_gaps
 from .outputs import captured as captured
 from .outputs import check as check
@@ -31,5 +33,4 @@ from .report_figures import own_models as own_models
 from .report_figures import show_answer as show_answer
 from .report_figures import show_levels as show_levels
 from .report_figures import show_lines as show_lines
-from .scorecard.rules import claims as claims
 from .shading import shaded as shaded

@@ -1,17 +1,14 @@
 """The atlas as a figure and as a table, and a user's corpora among its courts."""
 
-from importlib.resources import files
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from legal_entropy_utils.analysis.answer import percent
 from legal_entropy_utils.analysis.comparisons import Estimate
-from legal_entropy_utils.analysis.wording import percent
 from legal_entropy_utils.locations import PUBLISHED_RESULTS
 from legal_entropy_utils.publish.figures import GREY, INK, colour, literal
-from legal_entropy_utils.publish.outputs import captured, emit, table
 from legal_entropy_utils.study.results import Results
 
 _RELATIVE = ["relative", "relative_low", "relative_high"]
@@ -93,25 +90,6 @@ def _title(axes: Axes, top: float, title: str, color: str) -> None:
     axes.axhline(top, color=GREY, linewidth=0.5)
     text = axes.text(0.005, top + 0.05, title, transform=axes.get_yaxis_transform())
     text.set(color=color, va="top", bbox={"color": "white", "pad": 0})
-
-
-def show_courts(courts: pd.DataFrame, caption: str, name: str) -> None:
-    """Show the rows of `against_parliament` by jurisdiction, with a search field if scripts run."""
-    rows = courts.sort_values(["jurisdiction", "label"])
-    columns = {
-        "Court": rows["label"],
-        "Above the parliament (%)": [Estimate(*values) for values in rows[_RELATIVE].to_numpy()],
-        "Decisions": rows["decisions"],
-        "Own name": rows["own_name"],
-    }
-    columns |= {key.title(): rows[key] for key in ["jurisdiction", "tradition", "docket"]}
-    with captured() as outputs:
-        frame = pd.DataFrame(columns | {"Source": rows["source"], "Terms": rows["terms"]})
-        table(frame, "{:+.0f}", caption, index=False, name=name)
-    script = (files(__package__) / "assets" / "court-search.js").read_text("utf-8")
-    shown = outputs[0]["data"]
-    markup = f"{shown['text/html']}<script>{script}</script>"
-    emit(shown | {"text/html": markup}, kind="table", name=name, caption=caption)
 
 
 def placed_corpora(results: Results) -> pd.DataFrame:

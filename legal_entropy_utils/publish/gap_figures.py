@@ -11,7 +11,7 @@ from legal_entropy_utils.catalogue import MEASURES, VARIANTS
 from legal_entropy_utils.publish.figures import ACCENT, GREY, INK, legend_below, plot_intervals
 from legal_entropy_utils.study.results import Results
 
-NAMES = {name: measure.label for name, measure in MEASURES.items()} | {
+MEASURE_LABELS = {name: measure.label for name, measure in MEASURES.items()} | {
     "held_out_bits": "Held-out bits, static model",
     "adaptive_bits": "Held-out bits, adaptive model",
     "ppmd_bits": "Held-out bits, PPMd",
@@ -20,7 +20,7 @@ NAMES = {name: measure.label for name, measure in MEASURES.items()} | {
     "masked_entropy": "Masked model, entropy",
 }
 _LABELS: dict[str, dict[Any, str]] = {
-    "measure": NAMES,
+    "measure": MEASURE_LABELS,
     "unit": {
         "stretch": "Passages of 8,000 words",
         "block": "Passages",
@@ -52,7 +52,7 @@ def gap_grid(
     """Rows of `gap_table` as a grid of estimates. The `index` and `columns` must name each row."""
     rows = labelled(results, gaps)
     estimates = rows[list(Estimate._fields)].apply(Estimate._make, axis=1)
-    rows["gap"] = estimates.where(rows["low"] < rows["high"], rows["difference"])
+    rows["gap"] = estimates.where(rows["low"].notna(), rows["difference"])
     grid = rows.pivot(index=index, columns=columns, values="gap")
     down, across = (rows.set_index(keys).index.unique() for keys in (index, columns))
     grid = grid.reindex(index=down, columns=across)
@@ -72,16 +72,16 @@ def plot_gaps(results: Results, gaps: pd.DataFrame, y: list[str], hue: str) -> F
     for axes, measure in zip(panels.flat, measures, strict=True):
         xlabel = "Difference (ratio)" if measure == "gzip_ratio" else "Difference (bits)"
         for place, (label, color) in enumerate(zip(hues, (INK, ACCENT, GREY), strict=False)):
-            own = select(rows, measure=NAMES[measure], **{hue: label}).reindex(lines)
+            own = select(rows, measure=MEASURE_LABELS[measure], **{hue: label}).reindex(lines)
             plot_intervals(axes, own, xlabel, color, label, 0.28 * (place - (len(hues) - 1) / 2))
-        axes.set_title(NAMES[measure].replace(", ", ",\n"))
+        axes.set_title(MEASURE_LABELS[measure].replace(", ", ",\n"))
     legend_below(figure)
     return figure
 
 
 def gaps_figure(gaps: pd.DataFrame) -> Figure:
     """All rows of `gap_table`, as a `percent` of the Supreme Court's value, in bands by measure."""
-    bands = gaps["measure"].map(NAMES)
+    bands = gaps["measure"].map(MEASURE_LABELS)
     per_word = gaps["measure"].str.endswith("_bits") & (gaps["per"] == "word")
     bands[per_word] = "Held-out bits per word, unadjusted"
     bands[per_word & gaps["adjusted"]] = "Held-out bits per word, adjusted for language"

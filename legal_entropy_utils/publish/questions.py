@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 import regex
 
+from legal_entropy_utils.analysis.answer import bulleted, in_order, listed, percent
 from legal_entropy_utils.analysis.comparisons import Estimate, mean_of, select
 from legal_entropy_utils.analysis.trends import LAYOUT_BREAKS, period_trend
-from legal_entropy_utils.analysis.wording import bulleted, in_order, listed, percent
 from legal_entropy_utils.catalogue import HEADLINE
 from legal_entropy_utils.publish.courts_figure import (
     atlas_figure,

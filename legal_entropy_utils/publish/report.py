@@ -15,7 +15,7 @@ from urllib.parse import quote
 import matplotlib as mpl
 from markdown_it import MarkdownIt
 
-from legal_entropy_utils.analysis.wording import in_order
+from legal_entropy_utils.analysis.answer import in_order
 from legal_entropy_utils.locations import ROOT
 from legal_entropy_utils.publish.figures import use_style
 from legal_entropy_utils.publish.latex import latex_table

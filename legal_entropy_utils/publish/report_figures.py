@@ -10,10 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 from matplotlib.transforms import Affine2D
 
-from legal_entropy_utils.analysis.answer import answer, ranked_gaps
+from legal_entropy_utils.analysis.answer import answer, in_order, ranked_gaps
 from legal_entropy_utils.analysis.comparisons import select
 from legal_entropy_utils.analysis.pairs import PAIR, levels
-from legal_entropy_utils.analysis.wording import in_order
 from legal_entropy_utils.catalogue import COMPARED, HEADLINE, MEASURES, measure_named
 from legal_entropy_utils.publish.figures import GREY, INK, colour, literal
 from legal_entropy_utils.publish.outputs import plain, say, show

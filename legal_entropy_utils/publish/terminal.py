@@ -7,9 +7,8 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Column, Table
 
-from legal_entropy_utils.analysis.answer import answer
+from legal_entropy_utils.analysis.answer import answer, in_order
 from legal_entropy_utils.analysis.pairs import levels
-from legal_entropy_utils.analysis.wording import in_order
 from legal_entropy_utils.catalogue import HEADLINE
 from legal_entropy_utils.publish.questions import changes, notes, places
 from legal_entropy_utils.study.results import Results
