@@ -3,7 +3,9 @@
 That is numbers and files for figures, closed solutions, checked links and downloads.
 """
 
+import csv
 import html
+import io
 import os
 import re
 from functools import cache
@@ -30,10 +32,9 @@ from legal_entropy_utils.publish.experiment_pages import (
     write_paper_runs,
 )
 from legal_entropy_utils.publish.outputs import BUILD_VARIABLE, KEY
-from legal_entropy_utils.publish.scorecard.rules import scorecard
 from legal_entropy_utils.publish.site import MANIFEST, corpus_pages
 from legal_entropy_utils.runner.output import list_files, users_work
-from legal_entropy_utils.study.results import load_results, write_table
+from legal_entropy_utils.study.results import load_results
 
 
 def _configure(app: Any, config: Any) -> None:
@@ -200,8 +201,13 @@ def _add_files(app: Any) -> None:
         download.write_text(text[0], encoding="utf-8")
     course = {file: notebooks[file] for file in notebooks if "/information/" in file}
     write_archives(site / "downloads", course, results)
-    write_table(claims := scorecard(results), site / "claims.csv")
-    links = [("claims.csv", link) for link in claims["evidence"]]
+    links = []
+    for cell in (cell for notebook in notebooks.values() for cell in notebook.cells):
+        for output in cell.get("outputs", []):
+            if (about := output.get("metadata", {}).get(KEY, {})).get("kind") == "file":
+                (site / about["name"]).write_bytes(about["csv"].encode())
+                rows = csv.DictReader(io.StringIO(about["csv"]))
+                links += [(about["name"], row["evidence"]) for row in rows]
     for file in (f"{page}.html" for page in pages):
         found = LexborHTMLParser((site / file).read_bytes()).css("article a[href]")
         links += [(file, link.attrs["href"] or "") for link in found]

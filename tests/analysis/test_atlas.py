@@ -5,7 +5,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from legal_entropy_utils.analysis import tradition_and_docket, tradition_gap
+from legal_entropy_utils.publish import chapter
+
+atlas = chapter("findings/atlas")
+tradition_gap, tradition_and_docket = atlas.tradition_gap, atlas.tradition_and_docket
 
 
 def table_of(rows):
@@ -51,3 +54,8 @@ def test_a_gap_that_comes_from_dockets_is_not_put_down_to_tradition():
     assert coverage >= 0.9
     assert docket == pytest.approx(10, abs=0.5)
     assert unadjusted > 3
+
+
+def test_borrowing_from_the_chapter_runs_only_its_shared_cells():
+    assert callable(atlas.tradition_gaps)
+    assert not {"results", "courts", "gaps"} & set(vars(atlas))

@@ -3,7 +3,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from legal_entropy_utils.analysis.tables import ecdf, ks_as_in_paper, phrase_excess
+from legal_entropy_utils.analysis.tables import ecdf, ks_as_in_paper
+from legal_entropy_utils.publish import chapter
+
+phrase_excess = chapter("paper/low-entropy-words").phrase_excess
 
 
 def test_an_ecdf_counts_values_at_the_point_itself():

@@ -22,7 +22,12 @@ def gaps():
 
 def test_the_keys_name_one_complete_row(gaps):
     assert not gaps.duplicated(KEYS).any()
-    assert gaps.notna().all(axis=None)
+    bounds = ["low", "high", "percent_low", "percent_high"]
+    assert gaps.drop(columns=bounds).notna().all(axis=None)
+    once = gaps["unit"].isin(["corpus", "joined", "separate"])
+    assert gaps.loc[once, bounds].isna().all(axis=None)
+    assert (gaps["low"] < gaps["high"])[~once].all()
+    assert ((gaps["side"] == "for") == (gaps["difference"] > 0))[once].all()
 
 
 def test_it_has_the_very_estimates_of_the_stored_comparisons(gaps):

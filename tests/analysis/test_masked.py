@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from legal_entropy_utils.analysis.comparisons import jackknife, weighted_sum
+from legal_entropy_utils.analysis.comparisons import gap, jackknife
 from legal_entropy_utils.analysis.gaps import masked_levels
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.study.results import Results, write_table
@@ -65,7 +65,7 @@ def results(tmp_path):
 
 def test_units_follow_from_the_split(results):
     def level(corpus, *how):
-        return masked_levels(results, *how)[corpus].values
+        return masked_levels(results, *how)[corpus][0].values
 
     for per, factor in {"subword": 1, "word": 2, "character": 0.4}.items():
         assert np.allclose(level("bgh-criminal", "masked_surprisal", per), factor * A)
@@ -76,6 +76,5 @@ def test_units_follow_from_the_split(results):
 def test_the_adjustment_pairs_the_sittings(results):
     levels = masked_levels(results, "masked_surprisal", "subword")
     weights = {"scotus": 1, "europarl-en": -1, "bgh-criminal": -1, "europarl-de": 1}
-    gap = weighted_sum((weight, levels[corpus]) for corpus, weight in weights.items()).estimate()
     expected = stats.ttest_1samp(4 - A - 1, 0).confidence_interval()
-    assert gap[1:] == pytest.approx(expected, abs=1e-5)
+    assert gap(levels, weights)[1:] == pytest.approx(expected, abs=1e-5)

@@ -8,9 +8,11 @@ import pytest
 from scipy import stats
 
 from legal_entropy_utils.analysis import corpus_gap, tables
-from legal_entropy_utils.analysis.tables import gap_change
+from legal_entropy_utils.publish import chapter
 from legal_entropy_utils.study.results import Results, write_table
 
+gap_change = chapter("robustness/explanations").gap_change
+size, language = chapter("robustness/size"), chapter("robustness/language")
 # Large beside the effects, and the same for every variant of one seed.
 SAMPLE_NOISE = np.array([-0.1, -0.05, 0, 0.05, 0.1])
 
@@ -117,7 +119,7 @@ def test_distances_agree_with_scipy(tmp_path):
     a, b = random.binomial(120, 0.6, 300), random.integers(40, 110, 500)
     counts = [" ".join(map(str, np.bincount(bins))) for bins in (a, b)]
     results = histograms(tmp_path, ("a", "size", 9, 0, counts[0]), ("a", "twin", 9, 0, counts[1]))
-    found = tables.sample_distances(results, "a", "a", "bits").loc[0]
+    found = language.sample_distances(results, "a", "a", "bits").loc[0]
     assert found["ks"] == pytest.approx(stats.ks_2samp(a, b).statistic)
     assert found["wasserstein"] == pytest.approx(stats.wasserstein_distance(a / 10, b / 10))
 
@@ -133,7 +135,7 @@ def test_samples_meet_the_twins_of_the_other_corpus_at_the_largest_size(tmp_path
     }
     results = histograms(tmp_path, *((*key, "0 " * place + "4") for key, place in places.items()))
     for pair, moved in {"ab": [0.5, 0.1], "ba": [0.5, 0.1], "bb": [0.3]}.items():
-        found = tables.sample_distances(results, *pair, "bits")["wasserstein"]
+        found = language.sample_distances(results, *pair, "bits")["wasserstein"]
         assert found.tolist() == pytest.approx(moved)
 
 
@@ -145,13 +147,29 @@ def test_the_lead_is_between_mean_curves_at_the_upper_edge_of_each_bin(tmp_path)
         ("a", "twin", 9, 0, "0 0 7"),
         ("b", "size", 9, 0, "0 1 3"),
     )
-    lead = tables.curve_lead(results, "a", "b", "bits")
+    lead = size.curve_lead(results, "a", "b", "bits")
     assert lead.to_dict() == {0.1: 0.75, 0.2: 0.75, 0.3: 0}
 
 
 def test_a_ratio_of_shares_has_welchs_interval_on_their_logarithms(tmp_path):
     low = {"a": [4, 5, 7], "b": [1, 2, 2]}
     samples = [(c, "size", 9, r, f"{n} {100 - n}") for c in low for r, n in enumerate(low[c])]
-    found = tables.share_ratio(histograms(tmp_path, *samples), "a", "b", "bits", 0.1)
+    found = size.share_ratio(histograms(tmp_path, *samples), "a", "b", "bits", 0.1)
     expected = stats.ttest_ind(*np.log([*low.values()]), equal_var=False).confidence_interval()
     assert found[1:] == pytest.approx(np.exp(expected))
+
+
+@pytest.mark.parametrize("own_sizes", [[1], [1, 2]])
+def test_the_learning_curves_have_each_fold_once_wherever_it_is_stored(own_sizes):
+    def folds(corpora, sizes):
+        keys = pd.MultiIndex.from_product([corpora, sizes, [0, 1]])
+        return keys.to_frame(index=False, name=["corpus", "words", "fold"])
+
+    stretches, documents = folds(["a"], own_sizes), folds(["a"], [1, 2])
+    curves = pd.concat([stretches.assign(unit="stretch"), documents.assign(unit="document")])
+    results = SimpleNamespace(
+        table={"learning_curves": curves, "held_out": folds(["a", "other"], [2, 3])}.get,
+        settings={"two_courts": {"corpora": ["a"], "sizes": [1, 2]}},
+    )
+    counts = tables.learning_curves(results).value_counts(["corpus", "unit", "words"])
+    assert counts.to_dict() == {("a", u, n): 2 for u in ("stretch", "document") for n in (1, 2)}

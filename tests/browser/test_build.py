@@ -37,16 +37,18 @@ def book(tmp_path_factory):
     shutil.copytree(ROOT / "book", stage / "book")
     with (stage / "book" / "run-it-yourself.md").open("a") as page:
         page.write(f"\n{LINKS}\n")
-    toc = {"format": "jb-book", "root": "book/run-it-yourself", "chapters": [{"file": CHAPTER}]}
+    chapters = [{"file": name} for name in (CHAPTER, "notebooks/findings/scorecard")]
+    toc = {"format": "jb-book", "root": "book/run-it-yourself", "chapters": chapters}
     (stage / "_toc.yml").write_text(yaml.safe_dump(toc))
-    (stage / CHAPTER).parent.mkdir(parents=True)
+    files = [f"{entry['file']}.ipynb" for entry in chapters]
+    for file in files:
+        (stage / file).parent.mkdir(parents=True)
     # Too long for the path of a kernel's socket.
     (scratch := stage / ("x" * 102)).mkdir()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tempfile, "tempdir", str(scratch))
         patch.setenv("LEGAL_ENTROPY_REPOSITORY", REPOSITORY)
-        file = f"{CHAPTER}.ipynb"
-        execute_all([notebook_call(ROOT / file, stage / file, results)], 1)
+        execute_all([notebook_call(ROOT / file, stage / file, results) for file in files], 1)
         with pytest.raises(InputError) as error:
             render(stage, results)
     return stage / "_build" / "html", str(error.value)

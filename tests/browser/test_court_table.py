@@ -1,7 +1,7 @@
 import pytest
 from game_play import PHONE
 
-from legal_entropy_utils.publish import published_atlas, show_courts
+from legal_entropy_utils.publish import chapter, published_atlas
 from legal_entropy_utils.publish.outputs import captured
 
 pytestmark = pytest.mark.browser
@@ -10,7 +10,7 @@ pytestmark = pytest.mark.browser
 @pytest.fixture(scope="module")
 def markup():
     with captured() as outputs:
-        show_courts(published_atlas(), "Every sample.", name="all-courts")
+        chapter("findings/atlas").show_courts(published_atlas(), "Every sample.", name="all-courts")
     return outputs[0]["data"]["text/html"]
 
 

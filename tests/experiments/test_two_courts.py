@@ -5,19 +5,22 @@ import pandas as pd
 import pytest
 import synthetic
 
-from legal_entropy_utils.analysis import corpus_gap, folds_without, level, select, technical_shares
+from legal_entropy_utils.analysis import corpus_gap, level, select
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.experiments import TOKEN_KINDS
 from legal_entropy_utils.experiments.held_out.scoring import score_folds
 from legal_entropy_utils.experiments.two_courts.kinds import TokenKinds
 from legal_entropy_utils.measures.held_out import Split, spell, static_bits
 from legal_entropy_utils.measures.ppmd import ppmd_bits
+from legal_entropy_utils.publish import chapter
 from legal_entropy_utils.sampling.folds import Fold
 from legal_entropy_utils.sampling.held_out_corpus import HeldOutCorpus
 from legal_entropy_utils.study.pipeline import run_study
 from legal_entropy_utils.study.settings import load_study
 from legal_entropy_utils.text.tokenised import TokenisedText
 
+two_courts = chapter("findings/two-courts")
+folds_without, technical_shares = two_courts.folds_without, two_courts.technical_shares
 FORMULA = "The appeal against that judgment is hereby dismissed with costs to the appellant."
 STUDY = """
 measures = ["held_out_bits"]

@@ -16,7 +16,7 @@ from legal_entropy_utils.locations import ROOT
 
 # These speak of any results, so they make their sentences.
 GENERATED = ("/scorecard.ipynb", "/comparison.ipynb", "/corpus.ipynb")
-WITHOUT_CODE = ("/index.ipynb", "/conclusion.ipynb", "/scorecard.ipynb")
+WITHOUT_CODE = ("/index.ipynb", "/conclusion.ipynb")
 MARKDOWN_IT = MarkdownIt().enable("table").use(dollarmath_plugin)
 
 notebooks = pytest.mark.parametrize("file", NOTEBOOKS)

@@ -7,20 +7,18 @@ import pandas as pd
 import pytest
 from scipy.stats import norm
 
-from legal_entropy_utils import analysis
 from legal_entropy_utils.analysis import Estimate, paper
 from legal_entropy_utils.catalogue import LOCAL
 from legal_entropy_utils.locations import PUBLISHED_RESULTS
-from legal_entropy_utils.publish import claims
-from legal_entropy_utils.publish.scorecard import checks, rules, verdicts
-from legal_entropy_utils.publish.scorecard.rules import RULES, SLIGHT, scorecard
-from legal_entropy_utils.publish.scorecard.verdicts import Check, Claim
+from legal_entropy_utils.publish import chapter
 from legal_entropy_utils.study.results import Results
 
+rules, atlas = chapter("findings/scorecard"), chapter("findings/atlas")
+RULES, Check = rules.RULES, rules.Check
 PUBLISHED = Results(PUBLISHED_RESULTS)
 NAMED = [token for tokens in paper.LOW_ENTROPY_EXAMPLES.values() for token in tokens]
 stored = cache(PUBLISHED.table)
-published_claims = cache(lambda: claims(PUBLISHED))
+published_claims = cache(lambda: rules.claims(PUBLISHED))
 
 
 class World(Results):
@@ -50,7 +48,7 @@ class World(Results):
             case "replicates":
                 bits -= self.side * rows["first_year"].fillna(0) / 100
                 bits -= self.side * rows.eval("variant == 'masked' and corpus == 'scotus'") / 2
-            case "period_bits":
+            case "periods":
                 bits -= self.side * rows["period"].str[:4].astype(int) / 100
             case "token_kinds":
                 # The gap lies in the repeated passages alone, or is the same in all tokens.
@@ -87,7 +85,7 @@ REFUTED_BY = {"told-apart": "courts alike", "not-language": "German is easier"}
 
 @pytest.fixture(autouse=True)
 def traditions_as_in_the_world(monkeypatch):
-    measured = analysis.tradition_gaps
+    measured = atlas.tradition_gaps
 
     def gaps(results):
         if not isinstance(results, World):
@@ -95,7 +93,7 @@ def traditions_as_in_the_world(monkeypatch):
         side = results.side
         return measured(PUBLISHED).map(lambda _: Estimate(5 * side, 5 * side - 1, 5 * side + 1))
 
-    monkeypatch.setattr(analysis, "tradition_gaps", gaps)
+    monkeypatch.setattr(atlas, "tradition_gaps", gaps)
 
 
 def answers(world, key):
@@ -143,32 +141,37 @@ def test_a_claim_gets_no_where_the_paper_is_wrong(key):
 def test_two_verdicts_add_up_to_one_whatever_other_measures_say(as_run, controls, verdict):
     groups = (as_run, controls, ["no"], ["no"])
     groups = ([Check("", "", "", one, "") for one in group] for group in groups)
-    assert verdicts.Tests(*groups).verdict == verdict
+    assert rules.Tests(*groups).verdict == verdict
 
 
 def test_the_number_and_the_link_are_those_of_the_test_that_decided():
     passed = Check("gzip", "A", "+1", "yes", "paper/a#one")
     failed = Check("gzip", "B", "−2", "no", "paper/b#two")
-    row = Claim(verdicts.Tests([passed], [passed, failed]), "", "", "", "").row("key")
+    row = rules.csv_row("key", rules.Claim(rules.Tests([passed], [passed, failed]), "", "", "", ""))
     assert (row["reproduces"], row["survives"]) == ("yes", "no")
     assert (row["replicated"], row["evidence"]) == ("gzip, B: −2", "notebooks/paper/b.html#two")
 
 
 def test_an_interval_decides_only_if_it_excludes_zero():
     def check(gap, side):
-        bounds = checks.POSITIVE if side > 0 else checks.NEGATIVE
-        return checks.within("gzip_ratio", "", gap, "", bounds, "+.0f")
+        bounds = rules.POSITIVE if side > 0 else rules.NEGATIVE
+        return rules.within("gzip_ratio", "", gap, "", bounds, "+.0f")
 
     assert check(Estimate(2, 1, 3), 1)[2:4] == ("+2 (+1 to +3)", "yes")
     assert check(Estimate(2, 1, 3), -1).outcome == "no"
     assert check(Estimate(2, -1, 5), 1).outcome == "unclear"
 
 
+def test_a_value_with_no_interval_is_judged_as_it_stands():
+    assert rules.within("gzip_ratio", "", Estimate(2), "", spec="+.0f")[2:4] == ("+2", "yes")
+    assert rules.within("gzip_ratio", "", Estimate(-2), "").outcome == "no"
+
+
 def test_our_measure_does_not_decide_a_claim_about_the_papers():
     world = World([8, 10, 12, 14, 14], 1)
-    reversed_folds = WORLDS["the other way round"].table("learning_curves")
-    table = world.table
-    world.table = lambda name: reversed_folds if name == "learning_curves" else table(name)
+    table, reversed_table = world.table, WORLDS["the other way round"].table
+    folds = ("learning_curves", "held_out")
+    world.table = lambda name: reversed_table(name) if name in folds else table(name)
     tests = RULES["courts-below-parliament"](world)
     assert (tests.verdict, tests.by_held_out_bits.outcome) == ("holds", "no")
 
@@ -195,7 +198,7 @@ def test_the_main_claim_needs_one_measure_for_it_and_none_against(
 def test_technical_language_is_unclear_if_the_length_of_a_phrase_decides(monkeypatch):
     shares = pd.DataFrame({"run_words": [8, 3], "share": [0.3, 0.7]})
     shares = shares.assign(low=[0.2, 0.6], high=[0.4, 0.8], measure="adaptive_bits", adjusted=False)
-    monkeypatch.setattr(analysis, "technical_shares", lambda _: shares)
+    monkeypatch.setattr(chapter("findings/two-courts"), "technical_shares", lambda _: shares)
     tests = RULES["technical"](None)
     assert (tests.survives.outcome, tests.verdict) == ("unclear", "holds in part")
 
@@ -207,7 +210,7 @@ def test_a_conclusion_by_held_out_bits_needs_both_models():
 
 
 def test_the_table_has_the_columns_of_version_1_and_a_full_row_for_each_claim():
-    card = scorecard(PUBLISHED)
+    card = rules.scorecard(published_claims())
     first = ["claim", "paper", "replicated", "verdict", "section", "rule", "checks", "note", "key"]
     assert list(card) == [*first, "reproduces", "survives", "evidence"]
     assert set(card["key"]) - set(RULES) == {"diversity", "statutes"}
@@ -221,4 +224,4 @@ def test_the_rules_in_words_have_the_thresholds_of_the_code():
     assert f" {rules.SIMILAR} apart" in worded["translation"]
     assert f"factor of {rules.SIMILAR_RATIO} " in worded["low-range"]
     assert f" {paper.LEEWAY} above" in worded["criminal-curve"]
-    assert f" {SLIGHT} above" in worded["gzip-courts"]
+    assert f" {rules.SLIGHT} above" in worded["gzip-courts"]

@@ -10,7 +10,7 @@ from chapters import cells
 from matplotlib.figure import Figure
 
 from legal_entropy_utils import load_results
-from legal_entropy_utils.publish import claims, outputs
+from legal_entropy_utils.publish import chapter, outputs
 
 NUMBER = re.compile(r"(?<![\w.])([-−+]?\d+(?:\.(\d+))?(?:e-?\d+)?)(%?)")
 
@@ -61,7 +61,7 @@ def test_each_linked_number_is_at_its_target(monkeypatch):
     monkeypatch.setattr(Figure, "savefig", lambda *_, **__: None)
     monkeypatch.delenv("LEGAL_ENTROPY_BUILD", raising=False)
     linked = defaultdict(set)
-    for claim in claims(load_results()).values():
+    for claim in chapter("findings/scorecard").claims(load_results()).values():
         for check in (check for group in claim.tests for check in group):
             page, name = check.evidence.split("#")
             linked[page].add((name, check.found))
