@@ -80,8 +80,8 @@ def against_parliament(results: Measured, method: str = MAIN_METHOD) -> pd.DataF
     >>> against_parliament(load_results()).loc["scotus", "jurisdiction"]
     'United States'
     """
-    courts, folds = results.table("courts"), results.table("court_folds")
-    if "relative" not in courts or courts["relative"].isna().all():
+    courts, folds = results.courts, results.table("court_folds")
+    if courts["relative"].isna().all():
         raise InputError("These results place no court: measure them with `run --only traditions`.")
     placed = relative(folds, parliament_folds(courts, folds), METHODS[method])
     courts = courts[courts["tradition"].notna() & (courts["tradition"] != "parliament")]
