@@ -12,9 +12,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from legal_entropy_utils import read_documents
-from legal_entropy_utils.experiments.held_out.scoring import score_folds
+from legal_entropy_utils.experiments import score_folds
 from legal_entropy_utils.measures.adaptive import bits_with_cache
-from legal_entropy_utils.sampling.folds import stretch_folds
 from legal_entropy_utils.sampling.held_out_corpus import HeldOutCorpus
 from legal_entropy_utils.text.tokenised import TokenisedText
 
@@ -26,9 +25,8 @@ def main() -> None:
     for path in sys.argv[1:]:
         text = TokenisedText.of_texts(document.text for document in read_documents(path))
         corpus = HeldOutCorpus.of_text(text, np.arange(len(text)))
-        folds = stretch_folds(corpus.case_bounds())
         for words in SIZES:
-            splits = [scored.split for scored in score_folds(corpus, folds, {}, words, seed=0)]
+            splits = [scored.split for scored in score_folds(corpus, [], words, seed=0)]
             settings.append((splits, text.characters[text.ids].sum()))
 
     def cost(logarithms: np.ndarray) -> float:

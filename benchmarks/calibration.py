@@ -19,22 +19,23 @@ import numpy as np
 import pandas as pd
 from scipy.stats import f_oneway
 
-from legal_entropy_utils import Document, load_study
-from legal_entropy_utils.analysis.pairs import Parliaments, compare_pairs
+from legal_entropy_utils import Document, cross_validate, load_corpus
+from legal_entropy_utils.analysis import Parliaments, compare_pairs, period_trend
 from legal_entropy_utils.corpora.document import Ledger, Record
-from legal_entropy_utils.experiments.equal_size.settings import Method
-from legal_entropy_utils.experiments.held_out.documents import document_jobs
-from legal_entropy_utils.experiments.held_out.periods import period_trend
-from legal_entropy_utils.experiments.held_out.plan import HeldOutPlanner
-from legal_entropy_utils.experiments.held_out.settings import FEWEST_WORDS
-from legal_entropy_utils.experiments.traditions.plan import read_courts
-from legal_entropy_utils.experiments.traditions.settings import TraditionSettings
-from legal_entropy_utils.locations import cache_folder
-from legal_entropy_utils.runner.jobs import Job
-from legal_entropy_utils.runner.workers import Workers
-from legal_entropy_utils.sampling.inputs import Gatherer
+from legal_entropy_utils.experiments import (
+    Method,
+    lack,
+    measure_parts,
+    period_parts,
+    score_documents,
+    stratum_parts,
+)
+from legal_entropy_utils.experiments.held_out import reach
+from legal_entropy_utils.runner.session import current, session
+from legal_entropy_utils.sampling.folds import FEWEST_WORDS
 from legal_entropy_utils.sampling.preparation import prepare_records
 from legal_entropy_utils.sampling.prepared import Corpus
+from legal_entropy_utils.study import current_study, load_courts
 from legal_entropy_utils.text.tokenised import TokenisedText
 
 MEASURES = ("held_out_bits", "adaptive_bits")
@@ -123,20 +124,13 @@ def first_words(decisions: pd.DataFrame, words: int) -> pd.DataFrame:
 
 
 def prepared(records: Iterator[Record], name: str, language: str) -> Corpus:
-    corpus = prepare_records(records, language, Ledger(), name, split=False).groups[""]
-    return Corpus(corpus.arrays, corpus.about, name)
-
-
-def run(jobs: Sequence[Job], table: str) -> pd.DataFrame:
-    return pd.concat(job.function(**job.arguments)[table] for job in jobs)
+    return prepare_records(records, name, language, Ledger())[0]
 
 
 def document_scores(groups: dict[str, Iterator[Record]], language: str) -> pd.DataFrame:
     """Each scored document's `corpus`, bits, `date` and `bytes`."""
     corpora = {name: prepared(records, name, language) for name, records in groups.items()}
-    planner = HeldOutPlanner(Method(), corpora, {})
-    both_forms = [(corpus, planner.tokenised(name)) for name, corpus in corpora.items()]
-    scores = run(list(document_jobs(both_forms, planner.method.seed, False)), "document_bits")
+    scores = score_documents(corpora.values(), Method())["document_bits"]
     listed = pd.concat({name: corpus.documents for name, corpus in corpora.items()})
     return scores.join(listed, on=["corpus", "number"]).dropna(subset=MEASURES[0])
 

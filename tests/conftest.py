@@ -1,6 +1,11 @@
 import pytest
 
-from legal_entropy_utils.locations import CACHE_VARIABLE, RESULTS_VARIABLE
+from legal_entropy_utils.locations import (
+    CACHE_VARIABLE,
+    MIRROR_VARIABLE,
+    RESULTS_VARIABLE,
+    STUDY_VARIABLE,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -8,5 +13,6 @@ def private_cache(tmp_path_factory, monkeypatch):
     """No test reads or fills the user's cache."""
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv(CACHE_VARIABLE, str(folder))
-    monkeypatch.delenv(RESULTS_VARIABLE, raising=False)
+    for variable in (RESULTS_VARIABLE, MIRROR_VARIABLE, STUDY_VARIABLE):
+        monkeypatch.delenv(variable, raising=False)
     return folder

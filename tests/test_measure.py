@@ -20,7 +20,7 @@ from legal_entropy_utils.cli import app
 from legal_entropy_utils.corpora.samples import news
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import ROOT
-from legal_entropy_utils.study.pipeline import run_study
+from legal_entropy_utils.study.pipeline import measure_study
 from legal_entropy_utils.study.settings import study_of_paths
 
 PROGRAM = [sys.executable, "-m", "legal_entropy_utils"]
@@ -33,7 +33,7 @@ def command(*arguments):
 
 def measured(tmp_path, **corpora):
     paths = [synthetic.write_folder(tmp_path / name, texts) for name, texts in corpora.items()]
-    return run_study(study_of_paths(paths), tmp_path / "out", workers=1)
+    return measure_study(study_of_paths(paths), tmp_path / "out", 1, None)
 
 
 def notes(results, corpus):
@@ -120,7 +120,7 @@ def test_a_killed_run_leaves_no_text_behind(tmp_path, private_cache, monkeypatch
     stored = b"".join(path.read_bytes() for path in files if path.is_file())
     assert run.returncode and not (left / "out").exists()
     assert not [text for own in texts.values() for text in own if text[:40].encode() in stored]
-    assert not [path for path in files if path.suffix == ".npy"]
+    assert b"sampling.prepared" not in stored and b"TokenisedText" not in stored
 
 
 def test_one_source_is_not_distinguishable_from_itself_at_thrice_the_size(tmp_path):

@@ -101,6 +101,8 @@ def score_folds(
     Each span of a fold's test is read from its own start. With `remember`, those bits are kept in
     the cache, for another experiment that asks something else of the same folds.
     """
+    if not len(corpus.text.words):
+        raise InputError("A model cannot learn from this corpus: it has no words.")
     if corpus.scattered:
         raise InputError(f"This corpus cannot be cross-validated: {SCATTERED}.")
     folds = folds or stretch_folds(corpus.case_bounds())

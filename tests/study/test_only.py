@@ -1,4 +1,4 @@
-"""`run --only`, on the synthetic study that also made the fixture of format 2."""
+"""`run --only`, on the synthetic study that also made the fixtures of formats 2 and 3."""
 
 import shutil
 from pathlib import Path
@@ -11,13 +11,12 @@ from typer.testing import CliRunner
 from legal_entropy_utils import load_results, load_study, run_study
 from legal_entropy_utils.cli import app
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.locations import CACHE_VARIABLE
-from legal_entropy_utils.runner.jobs import Job
-from legal_entropy_utils.study import carry_over, pipeline
-from legal_entropy_utils.study.experiments import Plans
+from legal_entropy_utils.locations import CACHE_VARIABLE, cache_folder
+from legal_entropy_utils.runner import engine
+from legal_entropy_utils.study import experiments, pipeline, save_tables
 
-STORED = Path(__file__).parent / "format-2"
-TWO_COURTS = {"learning_curves.csv", "period_bits.csv", "ppmd_curves.csv", "token_kinds.csv"}
+STORED = Path(__file__).parent
+TWO_COURTS = {"learning_curves.csv", "ppmd_curves.csv", "token_kinds.csv"}
 
 
 def files(folder):
@@ -28,11 +27,11 @@ def files(folder):
 def whole(tmp_path_factory):
     folder = tmp_path_factory.mktemp("whole")
     synthetic.write_dated_tables(folder)
-    shutil.copy(STORED / "study.toml", folder)
+    shutil.copy(STORED / "format-3" / "study.toml", folder)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(CACHE_VARIABLE, str(tmp_path_factory.mktemp("whole-cache")))
         run_study(load_study(folder / "study.toml"), folder / "out", workers=1)
-        yield folder, pipeline.cache_folder()
+        yield folder, cache_folder()
 
 
 @pytest.fixture
@@ -84,7 +83,7 @@ def test_what_changed_since_is_named_until_it_is_measured_again(here, capsys, mo
     assert changed(run(here, "paper"))["two_courts"] == []
 
     (here / "wide.csv").write_text((here / "wide.csv").read_text() + " The end.")
-    monkeypatch.setattr(carry_over, "code_digest", lambda module: "edited")
+    monkeypatch.setattr(experiments, "package_digest", lambda: "edited")
     assert changed(run(here, "two_courts"))["paper"] == ["code", "text"]
 
 
@@ -99,16 +98,40 @@ def test_a_new_folder_takes_the_other_tables_from_published_results_on_the_same_
     assert files(here / "new") == files(here / "out")
 
 
+def test_the_notebooks_give_the_tables_of_format_3(here):
+    old, new = load_results(STORED / "format-3" / "results"), load_results(here / "out")
+    for name in (file.removesuffix(".csv") for file in files(old.folder)):
+        # That table repeated `periods.csv`.
+        expected, found = old.table(name), new.table(name.replace("period_bits", "periods"))
+        found = found[found["corpus"] == "wide"] if name == "period_bits" else found
+        # word2vec's single precision differs a little between processors.
+        pd.testing.assert_frame_equal(
+            *(rows.select_dtypes("number").reset_index(drop=True) for rows in (expected, found)),
+            check_like=True,
+            atol=0.02,
+        )
+
+
+def test_each_file_belongs_to_one_experiment(here):
+    records = load_results(here / "out").run["experiments"]
+    owned = [file for record in records.values() for file in record["files"]]
+    stored = {f"notebooks/{path.name}" for path in (here / "out" / "notebooks").iterdir()}
+    assert sorted(owned) == sorted({*files(here / "out"), *stored})
+    assert {f"notebooks/{name}.ipynb" for name in ("pairs", "robustness", "two_courts")} < stored
+
+
+@pytest.mark.parametrize("version", [2, 3])
 @pytest.mark.parametrize("name", ["paper", "robustness", "two_courts"])
-def test_results_of_format_2_are_divided_among_their_experiments(here, name):
-    old = load_results(shutil.copytree(STORED / "results", here / "old"))
+def test_older_results_are_divided_among_their_experiments(here, name, version):
+    old = load_results(shutil.copytree(STORED / f"format-{version}" / "results", here / "old"))
     before, rows = files(old.folder), old.replicates
     results, new = run(here, name, out="old"), load_results(here / "out")
     remade = new.run["experiments"][name]["files"]
     for file, text in files(results.folder).items():
-        if file not in carry_over._SHARED_FILES:
+        if file in remade or not file.endswith(("replicates.csv", "bands.csv", "histograms.csv")):
             assert text == (files(new.folder) if file in remade else before)[file]
-    assert set(files(results.folder)) >= set(before)
+    assert set(files(results.folder)) >= set(before) - {"period_bits.csv"}
+    assert results.has("period_bits") == (name != "two_courts")
     for maker, labels in {"paper": ["size"], "robustness": ["twin", "period"]}.items():
         expected, found = (
             table[table["experiment"].isin(labels)].reset_index()["entropy_exact"]
@@ -116,6 +139,7 @@ def test_results_of_format_2_are_divided_among_their_experiments(here, name):
         )
         assert len(expected) and found.equals(expected)
     assert all("code" in what for what in changed(results).values())
+    assert version == 2 or all(what == ["code"] for what in changed(results).values())
 
 
 @pytest.mark.parametrize(
@@ -128,19 +152,19 @@ def test_a_wrong_name_is_refused_with_the_right_ones(here, name, message):
 
 
 def test_without_torch_the_language_models_are_kept(here, monkeypatch, capsys):
-    def with_model():
-        return {"lm_guessing": pd.DataFrame({"bits": [1.5]})}
-
-    def jobs(self, name):
-        return [Job(with_model, {}, needs_torch=True)] if "models" in name else real(self, name)
+    def execute(source, parameters):
+        if source.stem != "language_models":
+            return real(source, parameters)
+        if pipeline.can_run_models():
+            save_tables("", lm_guessing=pd.DataFrame({"bits": [1.5]}))
+        return "{}"
 
     def run_with(torch, *only, edit=("", "")):
         monkeypatch.setattr(pipeline, "can_run_models", lambda: torch)
         return run(here, *only, edit=edit)
 
-    real = Plans.jobs
-    monkeypatch.setattr(Plans, "jobs", jobs)
-    monkeypatch.setattr(pipeline.Gatherer, "files", lambda self, names: {})
+    real = engine.execute
+    monkeypatch.setattr(engine, "execute", execute)
     source = '[sources.gutenberg]\nurl = "https://example.invalid/a.zip"\nmembers = "."\n'
     added = f'[language_models]\n{source}mirror_file = "a"\ndigest = "{"0" * 64}"\n[model]'
     assert not run_with(False, edit=("[model]", added)).has("lm_guessing")

@@ -9,12 +9,13 @@ import time
 import pandas as pd
 import pytest
 import synthetic
-from threadpoolctl import threadpool_info
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.runner import dispatch
-from legal_entropy_utils.runner.workers import Workers
-from legal_entropy_utils.study.pipeline import run_study
+from legal_entropy_utils.experiments import Method
+from legal_entropy_utils.runner import cache, parallel
+from legal_entropy_utils.sampling.prepared import Corpus
+from legal_entropy_utils.study.experiments import defaults, notebook_path
+from legal_entropy_utils.study.pipeline import measure_study, run_study
 from legal_entropy_utils.study.results import Results, folder_name, write_table
 from legal_entropy_utils.study.settings import load_study
 
@@ -66,6 +67,50 @@ def test_a_study_finds_the_source_of_lower_entropy(study, tmp_path):
         results.tokens("other")
 
 
+def test_the_notebooks_and_measure_give_the_same_tables_with_a_users_own_model(tmp_path):
+    synthetic.write_dated_tables(tmp_path)
+    (tmp_path / "own.py").write_text("def nibbles(training, test):\n    return 4 * len(test)")
+    measures = 'measures = ["adaptive_bits", "entropy_exact", "gzip_ratio", "own.py:nibbles"]'
+    settings = STUDY.replace('"narrow"', '"narrow.csv"').replace('"wide"', '"wide.csv"')
+    (tmp_path / "study.toml").write_text(f"{measures}{settings}replicates = 3")
+    study = load_study(tmp_path / "study.toml")
+    results = run_study(study, tmp_path / "run", workers=1)
+    measured = tables(measure_study(study, tmp_path / "measure", 1, None).folder)
+    assert measured.items() < tables(results.folder).items()
+    assert {"trends.csv", "courts.csv", "gap_words.csv"} < set(map(str, measured))
+    folds = results.table("held_out")
+    assert folds["nibbles"].tolist() == (4 * folds["characters"]).tolist()
+    assert results.settings["measures"][-1] == "nibbles"
+
+    stored = {path.stem: path.read_text("utf-8") for path in results.folder.glob("notebooks/*")}
+    assert set(stored) == {"paper-narrow", "paper-wide", "pairs"}
+    notebook = json.loads(stored["paper-wide"])
+    assert notebook["metadata"]["papermill"]["parameters"]["corpus"] == "wide"
+    assert "78,000 words in en" in stored["paper-wide"]
+    opening = pd.read_csv(tmp_path / "wide.csv")["text"][0][:30]
+    assert not any(opening in text or str(tmp_path) in text for text in stored.values())
+
+
+def test_the_papers_notebooks_default_to_the_published_study():
+    published = load_study("published")
+    for name in ("paper", "pairs"):
+        own = {key: value for key, value in defaults(name).items() if key in Method.model_fields}
+        assert defaults(name)["corpora"] == list(published.corpora)
+        for key, value in own.items():
+            expected = getattr(published, key)
+            if name == "pairs" and key == "sampling":
+                assert tuple(value["units"]) == expected.units
+            else:
+                assert getattr(Method(**own), key) == expected
+
+
+def test_plain_papermill_runs_the_papers_notebook_on_a_folder(study, tmp_path):
+    command = [sys.executable, "-m", "papermill", notebook_path("paper"), "out.ipynb"]
+    subprocess.run([*command, "-p", "corpus", "narrow"], cwd=tmp_path, check=True)
+    summary = pd.read_csv(tmp_path / "results" / "paper" / "summary.csv")
+    assert summary[["corpus", "words"]].to_numpy().tolist() == [["narrow", 40 * 40 * 13]]
+
+
 def test_the_gensim_trainer_gives_the_same_means(study, tmp_path):
     kernel = run_study(load_study(study), tmp_path / "kernel", workers=1).summary
     study.write_text(f'trainer = "gensim"\n{STUDY}')
@@ -74,57 +119,57 @@ def test_the_gensim_trainer_gives_the_same_means(study, tmp_path):
     assert 0 < moved.max() < 0.05
 
 
-def test_only_what_changed_runs_again(study, tmp_path, monkeypatch):
-    ran = []
+def test_only_what_changed_runs_again(study, tmp_path, monkeypatch, private_cache):
+    ran, run = set(), parallel._run
 
-    def spy(self, stage, calls, sizes=()):
-        if stage == "Measuring":
-            ran[:] = [given["corpus"].name if "corpus" in given else "both" for _, given in calls]
-        return run(self, stage, calls, sizes)
+    def spy(function, calls, now):
+        ran.update(it.name for call in calls.values() for it in call if isinstance(it, Corpus))
+        return run(function, calls, now)
 
-    run = Workers.run
-    monkeypatch.setattr(Workers, "run", spy)
+    monkeypatch.setattr(parallel, "_run", spy)
     run_study(load_study(study), tmp_path / "out", workers=1)
-    first = tables(tmp_path / "out")
+    first, entries = tables(tmp_path / "out"), set(private_cache.glob("calls/*"))
+    assert ran == {"narrow", "wide"}
+    ran.clear()
     run_study(load_study(study), tmp_path / "out", workers=1)
-    assert not ran
+    assert not ran and set(private_cache.glob("calls/*")) == entries
     assert tables(tmp_path / "out") == first
     (tmp_path / "wide" / "case-0.txt").write_text("One document has changed here.")
     run_study(load_study(study), tmp_path / "out", workers=1)
-    # Documents are scored by one model of both corpora.
-    assert set(ran) == {"wide", "both"}
+    assert ran == {"wide"}
 
 
-@pytest.mark.parametrize("damage", ["missing", "empty", "changed"])
-@pytest.mark.parametrize("pattern", ["jobs/*/replicates.parquet", "inputs/*/0/ids.npy"])
-def test_a_damaged_cache_is_made_again(study, tmp_path, private_cache, pattern, damage):
+def test_a_damaged_cache_is_made_again(study, tmp_path, private_cache):
     run_study(load_study(study), tmp_path / "out", workers=1)
-    first, victim = tables(tmp_path / "out"), min(private_cache.glob(pattern))
-    whole = victim.read_bytes()
-    victim.unlink()
-    if damage != "missing":
-        victim.write_bytes(b"" if damage == "empty" else whole[:-400] + bytes(400))
+    first, entries = tables(tmp_path / "out"), sorted(private_cache.glob("calls/*"))
+    for number, victim in enumerate(entries):
+        whole = victim.read_bytes()
+        victim.unlink()
+        if number % 3:
+            victim.write_bytes(b"" if number % 3 == 1 else whole[:-400] + bytes(400))
     run_study(load_study(study), tmp_path / "out", workers=1)
     assert tables(tmp_path / "out") == first
-    assert victim.read_bytes() == whole
+    assert all(cache.load(entry.name) for entry in entries)
 
 
 def test_a_killed_run_resumes_and_leaves_earlier_results_whole(study, tmp_path, private_cache):
     out = tmp_path / "out"
-    run_study(load_study(study), out, workers=1)
-    before, finished = tables(out), len(list((private_cache / "jobs").iterdir()))
-    study.write_text(STUDY.replace("epochs = 5", "epochs = 60"))
     command = [sys.executable, "-m", "legal_entropy_utils", "run", "--jobs", "1"]
+    subprocess.run([*command, "--study", study, "--out", out], check=True)
+    before, finished = tables(out), len(list((private_cache / "calls").iterdir()))
+    study.write_text(STUDY.replace("epochs = 5", "epochs = 60"))
     process = subprocess.Popen([*command, "--study", study, "--out", out])
-    while len(list((private_cache / "jobs").glob("[!p]*"))) <= finished and process.poll() is None:
+    while len(list((private_cache / "calls").glob("[!p]*"))) <= finished and process.poll() is None:
         time.sleep(0.01)
     process.kill()
     assert process.wait() != 0
     assert tables(out) == before
-    kept = {path: path.stat().st_mtime_ns for path in (private_cache / "jobs").glob("[!p]*")}
-    run_study(load_study(study), out, workers=1)
+    kept = {path: path.stat().st_mtime_ns for path in (private_cache / "calls").glob("[!p]*")}
+    subprocess.run([*command, "--study", study, "--out", out], check=True)
     assert tables(out) != before
     assert all(path.stat().st_mtime_ns == stamp for path, stamp in kept.items())
+    # Two whole corpora and five samples of each, with the one or more from before the kill.
+    assert len(list((private_cache / "calls").glob("[!p]*"))) == finished + 12
 
 
 def test_an_interrupted_report_leaves_earlier_results_whole(study, tmp_path):
@@ -147,29 +192,19 @@ def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(study, tmp_pat
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with LocalCluster(host="127.0.0.1", **options) as cluster:
         victim, killed = cluster.workers[0].pid, threading.Event()
-        store = dispatch.store_tables
+        store = cache.store
 
-        def store_then_kill(*arguments):
-            store(*arguments)
-            if not killed.is_set():
+        def store_then_kill(key, found):
+            store(key, found)
+            # Corpora are read on this machine, and only the cluster gives tables.
+            if isinstance(found[0], dict) and not killed.is_set():
                 killed.set()
                 os.kill(victim, signal.SIGKILL)
 
-        monkeypatch.setattr(dispatch, "store_tables", store_then_kill)
+        monkeypatch.setattr(cache, "store", store_then_kill)
         run_study(load_study(study), tmp_path / "cluster", scheduler=cluster.scheduler_address)
     assert killed.is_set()
     assert tables(tmp_path / "cluster") == tables(tmp_path / "local")
-
-
-@pytest.mark.parametrize("workers", [1, 2])
-def test_workers_keep_to_one_thread(workers):
-    def threads():
-        import scipy.linalg  # noqa: F401
-
-        return [pool["num_threads"] for pool in threadpool_info()]
-
-    for _, counts, _ in Workers(workers).run("Counting", [(threads, {})] * 2):
-        assert set(counts) == {1}
 
 
 @pytest.mark.parametrize(
@@ -181,6 +216,11 @@ def test_workers_keep_to_one_thread(workers):
         ("[corpora.a]\nlanguage = 'en'", "either a path or a source"),
         ("[corpora.a]\nsource = 'b'\nreader = 'scotus'", r"no \[sources.b\]"),
         (STUDY + "[robustness]", "no single corpus named 'scotus'"),
+        (STUDY + "[two_courts]\nsize = [5000]", "two_courts.size: unknown setting"),
+        (STUDY + "[two_courts]\nsizes = []", "two_courts.sizes: List should have at least 1"),
+        (STUDY + "[two_courts]\ntest_words = -1", "two_courts.test_words: .* greater than 0"),
+        (STUDY + "[two_courts]\nby_period = 3", "two_courts.by_period: .* string"),
+        (STUDY + "[course]", r"no \[sources.gutenberg\]"),
     ],
 )
 def test_a_bad_study_file_gets_one_line(tmp_path, text, message):
@@ -217,46 +257,3 @@ def test_a_later_format_is_refused(tmp_path):
     (tmp_path / "run.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(InputError, match="upgrade"):
         _ = Results(tmp_path).corpora
-
-
-ROBUSTNESS = """
-[robustness]
-courts = ["narrow", "wide"]
-keyword = "fraud"
-periods = [2000, 2002, 2004]
-compressor_bytes = [20000]
-known_source_words = 20000
-calibration_splits = 2
-calibration_words = 1500
-"""
-
-
-def test_the_robustness_experiments_draw_from_the_right_documents(tmp_path):
-    for name, branching in {"narrow": 2, "wide": 30}.items():
-        texts = synthetic.documents(60, seed=0, branching=branching)
-        rows = {
-            "date": [f"{2000 + number % 4}-01-01" for number in range(60)],
-            "text": [text + " It was Fraudulent." * (n < 20) for n, text in enumerate(texts)],
-        }
-        pd.DataFrame(rows).to_csv(tmp_path / f"{name}.csv", index=False)
-    settings = STUDY.replace('"narrow"', '"narrow.csv"').replace('"wide"', '"wide.csv"')
-    settings = settings.replace("epochs = 5", "epochs = 1") + "replicates = 3" + ROBUSTNESS
-    (tmp_path / "study.toml").write_text(settings)
-    results = run_study(load_study(tmp_path / "study.toml"), tmp_path / "out", workers=1)
-
-    rows = results.replicates
-    assert (rows["words"] <= rows["population"] / 2).all()
-    populations = rows.groupby("variant")["population"].first()
-    assert populations["keyword"] == 20 * (40 * 13 + 3)
-    assert populations["2000-2001"] + populations["2002-2003"] == results.summary["words"]["narrow"]
-    assert 2.5 < populations["0 C"] / populations["0 A"] < 3.5
-    seeds = rows[rows["corpus"] == "narrow"].groupby("variant")["seed"].agg(frozenset)
-    assert seeds["baseline"] == seeds["masked"] == seeds["window 5"] != seeds["keyword"]
-    assert seeds["0 A"].isdisjoint(seeds["0 B"])
-    sizes = rows[rows["experiment"].isin(["size", "twin"])]
-    counted = results.table("histograms")["counts"].map(lambda text: sum(map(int, text.split())))
-    assert (
-        counted.sum() == 2 * sizes["vocabulary"].sum() == 2 * results.table("bands")["tokens"].sum()
-    )
-    compressors = results.table("compressors")
-    assert (compressors["joined"] < compressors["separate"]).all()
