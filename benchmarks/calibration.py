@@ -19,23 +19,16 @@ import numpy as np
 import pandas as pd
 from scipy.stats import f_oneway
 
-from legal_entropy_utils import Document, cross_validate, load_corpus
+from legal_entropy_utils import Document
 from legal_entropy_utils.analysis import Parliaments, compare_pairs, period_trend
 from legal_entropy_utils.corpora.document import Ledger, Record
 from legal_entropy_utils.experiments import (
     Method,
-    lack,
-    measure_parts,
-    period_parts,
     score_documents,
-    stratum_parts,
 )
-from legal_entropy_utils.experiments.held_out import reach
-from legal_entropy_utils.runner.session import current, session
 from legal_entropy_utils.sampling.folds import FEWEST_WORDS
 from legal_entropy_utils.sampling.preparation import prepare_records
 from legal_entropy_utils.sampling.prepared import Corpus
-from legal_entropy_utils.study import current_study, load_courts
 from legal_entropy_utils.text.tokenised import TokenisedText
 
 MEASURES = ("held_out_bits", "adaptive_bits")
