@@ -10,7 +10,7 @@ from scipy import stats
 from legal_entropy_utils.analysis.comparisons import gap, jackknife
 from legal_entropy_utils.analysis.gaps import masked_levels
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.study.results import Results, write_table
+from legal_entropy_utils.study.results import Results, csv_text
 
 A, B = np.random.default_rng(0).normal(5, [[1], [3]], (2, 12))
 
@@ -46,7 +46,7 @@ def corpus(name, bits, subwords=100):
 
 
 @pytest.fixture
-def results(tmp_path):
+def results():
     level = np.full(12, 1.0)
     corpora = [
         corpus("scotus", 4 * level),
@@ -56,11 +56,11 @@ def results(tmp_path):
         corpus("europarl-en", B + 1),
         corpus("europarl-de", B)[::-1],
     ]
-    write_table(pd.concat(corpora), tmp_path / "masked_documents.csv")
+    texts = {"masked_documents.csv": csv_text(pd.concat(corpora))}
     corpora = {name: {} for name in ["scotus", "bgh-criminal", "bgh-civil", "europarl-de"]}
     corpora["europarl-en"] = {"parallel_to": "europarl-de"}
-    run = {"format_version": 2, "settings": {"corpora": corpora}}
-    return Results(tmp_path, {"run.json": json.dumps(run)})
+    run = {"settings": {"corpora": corpora}}
+    return Results(None, texts | {"run.json": json.dumps(run)})
 
 
 def test_units_follow_from_the_split(results):
