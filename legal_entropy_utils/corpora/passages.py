@@ -26,9 +26,3 @@ GUESSING_PASSAGES = {
         "spoonful of vinegar and plenty of pepper."
     ),
 }
-
-# One sentence in two languages, to show how each is cut into subwords.
-PARALLEL_SENTENCE = {
-    "en": "The appeal against the judgment of the regional court is dismissed as unfounded.",
-    "de": "Die Revision gegen das Urteil des Landgerichts wird als unbegründet verworfen.",
-}

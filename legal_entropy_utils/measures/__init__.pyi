@@ -16,6 +16,7 @@ from .match_length import match_lengths as match_lengths
 from .ngrams import KneserNey as KneserNey
 from .paper_settings import LEAST_WORDS as LEAST_WORDS
 from .paper_settings import PAPER_SETTINGS as PAPER_SETTINGS
+from .pretrained import Pretrained as Pretrained
 from .shannon import ESTIMATORS as ESTIMATORS
 from .shannon import entropy as entropy
 from .shannon import jensen_shannon_terms as jensen_shannon_terms

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from chapters import definitions
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.cloze_model import MaskedModel, hide
 
+notebook = definitions("notebooks/experiments/language_models.ipynb")
 SMALL = "distilbert/distilbert-base-uncased"
 TEXTS = ["The petitioner's unenforceable claim fails under section 1983.", "So ordered."]
 
@@ -11,12 +12,12 @@ TEXTS = ["The petitioner's unenforceable claim fails under section 1983.", "So o
 def test_a_target_hides_the_rest_of_its_word_only():
     words = np.array([-1, 0, 1, 1, 1, 2, -1])
     targets = np.array([0, 0, 0, 1, 0, 0, 0], bool)
-    assert np.flatnonzero(hide(words, targets)).tolist() == [3, 4]
+    assert np.flatnonzero(notebook.hide(words, targets)).tolist() == [3, 4]
 
 
 @pytest.fixture(scope="module")
 def model():
-    return MaskedModel(SMALL, "float32")
+    return notebook.load_masked(SMALL, "float32")
 
 
 def plain_scores(text, stride, phase):
@@ -43,7 +44,7 @@ def plain_scores(text, stride, phase):
 
 @pytest.mark.lm
 def test_batched_scores_equal_plain_ones(model):
-    scored = model.score(TEXTS, 3, [2, 1])
+    scored = notebook.score_subwords(model, TEXTS, 3, [2, 1])
     for number, phase in enumerate([2, 1]):
         rows = scored[scored["text"] == number]
         assert rows.groupby("word")["subword"].sum().tolist() == TEXTS[number].split()
@@ -54,19 +55,20 @@ def test_batched_scores_equal_plain_ones(model):
 @pytest.mark.lm
 def test_bfloat16_agrees_with_float32(model):
     arguments = [TEXTS[0]] * 4, 4, range(4)
-    errors = MaskedModel(SMALL, "bfloat16").score(*arguments).bits - model.score(*arguments).bits
+    fast = notebook.score_subwords(notebook.load_masked(SMALL, "bfloat16"), *arguments)
+    errors = fast.bits - notebook.score_subwords(model, *arguments).bits
     assert 0 < errors.abs().max() < 0.3
     assert abs(errors.mean()) < 0.05
 
 
 @pytest.mark.lm
 def test_a_text_without_a_target_has_no_scores(model):
-    assert model.score(["So ordered."], 8, [7])["bits"].count() == 0
+    assert notebook.score_subwords(model, ["So ordered."], 8, [7])["bits"].count() == 0
 
 
 @pytest.mark.lm
 def test_unusable_models_and_texts_are_refused(model):
     with pytest.raises(InputError, match="at most 512 tokens"):
-        model.score(["a " * 600], 8, [0])
+        notebook.score_subwords(model, ["a " * 600], 8, [0])
     with pytest.raises(InputError, match="as a masked language model"):
-        MaskedModel("distilbert/distilgpt2")
+        notebook.load_masked("distilbert/distilgpt2", "auto")
