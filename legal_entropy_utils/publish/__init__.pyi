@@ -1,11 +1,8 @@
 from .chapters import chapter as chapter
-from .courts_figure import atlas_figure as atlas_figure
-from .courts_figure import placed_corpora as placed_corpora
-from .courts_figure import placement_sentences as placement_sentences
-from .courts_figure import published_atlas as published_atlas
 from .figures import ACCENT as ACCENT
 from .figures import GREY as GREY
 from .figures import INK as INK
+from .figures import atlas_figure as atlas_figure
 from .figures import colour as colour
 from .figures import legend_below as legend_below
 from .figures import plot_cloud as plot_cloud
@@ -26,6 +23,9 @@ from .outputs import show as show
 from .outputs import table as table
 from .questions import layout_breaks as layout_breaks
 from .questions import notes as notes
+from .questions import placed_corpora as placed_corpora
+from .questions import placement_sentences as placement_sentences
+from .questions import published_atlas as published_atlas
 from .questions import show_change as show_change
 from .questions import show_place as show_place
 from .report_figures import chart as chart

@@ -11,6 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from wordcloud import WordCloud
 
+from legal_entropy_utils.analysis.answer import percent
+
 # Okabe and Ito's colours, which stay apart under colour blindness.
 PALETTE = ["#0072B2", "#D55E00", "#CC79A7", "#009E73", "#E69F00", "#56B4E9", "#000000"]
 # For series that are not corpora, so that no corpus's colour gains a second meaning.
@@ -27,6 +29,26 @@ _TRADITIONS = {
 # At this width, a point of type is a little over a pixel on a screen of 360 pixels.
 PHONE_INCHES = 4.4
 _LINE_INCHES = 1 / 6
+
+# A court's place on the atlas, and the ends of its interval.
+RELATIVE = ["relative", "relative_low", "relative_high"]
+_PAPERS_COURTS = {
+    "scotus": "U.S. Supreme Court",
+    "bgh-civil": "BGH, civil decisions",
+    "bgh-criminal": "BGH, criminal decisions",
+}
+# For each row of the atlas: its title, its tradition and its dockets.
+_GROUPS = {
+    "Common law, general courts": ("common law", "general"),
+    "Civil law, general courts": ("civil law", "general"),
+    "Common law, special courts": ("common law", "special"),
+    "Civil law, special courts": ("civil law", "special"),
+    "Civil law, constitutional and administrative": ("civil law", "constitutional|administrative"),
+    "Mixed systems": ("mixed", ""),
+    "International courts": ("international", ""),
+}
+# The heights of a group's row and of a single court's, in inches.
+_GROUP_HEIGHT, _COURT_HEIGHT = 0.6, 0.38
 
 
 def use_style() -> None:
@@ -155,3 +177,64 @@ def plot_cloud(axes: Axes, weights: Mapping[str, float], color: str, title: str)
         random_state=0,
     )
     axes.imshow(cloud.generate_from_frequencies(dict(weights)).to_array())
+
+
+def atlas_figure(
+    courts: pd.DataFrame, marked: pd.DataFrame | None = None, width: float = 4.4
+) -> tuple[Figure, pd.DataFrame]:
+    """Draw a dot for each jurisdiction, and some single courts with their intervals.
+
+    Parameters
+    ----------
+    courts : DataFrame
+        The rows of `against_parliament`.
+    marked : DataFrame, optional
+        The single courts, with `label`, `relative`, `relative_low` and `relative_high`.
+        By default they are the paper's.
+    width : float
+        In inches. The default reads on a phone.
+
+    Returns
+    -------
+    figure : Figure
+    data : DataFrame
+        What was drawn.
+    """
+    if marked is None:
+        marked = pd.Series(_PAPERS_COURTS, name="label").to_frame().join(courts[RELATIVE]).dropna()
+    height = _GROUP_HEIGHT * len(_GROUPS) + _COURT_HEIGHT * len(marked)
+    # Fixed margins, since Matplotlib cannot measure the glyphs of a name in every script.
+    figure = Figure((width, height + 0.85))
+    figure.set_layout_engine("none")
+    axes = figure.add_axes((0.05, 0.52 / (height + 0.85), 0.9, height / (height + 0.85)))
+    drawn = [marked[["label", *RELATIVE]]]
+    for number, (title, (tradition, dockets)) in enumerate(_GROUPS.items()):
+        rows = courts[(courts["tradition"] == tradition) & courts["docket"].str.match(dockets)]
+        means = rows.groupby("jurisdiction")["relative"].mean().sort_values()
+        top, color = number * _GROUP_HEIGHT, colour(tradition)
+        _title(axes, top, title, color)
+        # Neighbours take turns on three lines, so that none hides another.
+        places = top + 0.39 + 0.085 * np.resize([0, -1, 1], len(means))
+        axes.plot(means, places, "o", color=color, markersize=5.5, alpha=0.75, markeredgewidth=0)
+        axes.vlines(means.mean(), top + 0.24, top + 0.54, INK, linewidth=2, zorder=3)
+        drawn.append(means.rename_axis("label").reset_index().assign(group=title))
+    for number, row in enumerate(marked.itertuples()):
+        top = _GROUP_HEIGHT * len(_GROUPS) + _COURT_HEIGHT * number
+        _title(axes, top, literal(f"{row.label:.40}"), INK)
+        axes.hlines(top + 0.29, row.relative_low, row.relative_high, INK)
+        axes.plot(row.relative, top + 0.29, "D", color=INK, markersize=5)
+    axes.axvline(0, color=colour("parliament"), linewidth=1.2, zorder=1)
+    for x, side, words in (0, "left", "← more predictable"), (1, "right", "less predictable →"):
+        axes.annotate(words, (x, 1), (0, 5), "axes fraction", "offset points", ha=side)
+    axes.set(xlabel="Bits per character, compared with the parliament", ylim=(height, 0), yticks=[])
+    axes.xaxis.set_major_formatter(lambda x, _: percent(x) if x else "same")
+    axes.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
+    axes.margins(x=0.1)
+    axes.spines["left"].set_visible(False)
+    return figure, pd.concat(drawn, ignore_index=True)
+
+
+def _title(axes: Axes, top: float, title: str, color: str) -> None:
+    axes.axhline(top, color=GREY, linewidth=0.5)
+    text = axes.text(0.005, top + 0.05, title, transform=axes.get_yaxis_transform())
+    text.set(color=color, va="top", bbox={"color": "white", "pad": 0})

@@ -12,12 +12,8 @@ from legal_entropy_utils.analysis.answer import bulleted, in_order, listed, perc
 from legal_entropy_utils.analysis.comparisons import Estimate, mean_of, select
 from legal_entropy_utils.analysis.trends import LAYOUT_BREAKS, period_trend
 from legal_entropy_utils.catalogue import HEADLINE
-from legal_entropy_utils.publish.courts_figure import (
-    atlas_figure,
-    placed_corpora,
-    placement_sentences,
-    published_atlas,
-)
+from legal_entropy_utils.locations import PUBLISHED_RESULTS
+from legal_entropy_utils.publish.figures import RELATIVE, atlas_figure
 from legal_entropy_utils.publish.outputs import show
 from legal_entropy_utils.publish.report_figures import WIDTH, say_all, show_lines
 from legal_entropy_utils.sampling.folds import FEWEST_WORDS
@@ -76,6 +72,57 @@ def _paragraphs(
     return found + _once(missing)
 
 
+def placed_corpora(results: Results) -> pd.DataFrame:
+    """The rows of `courts.csv` for the results' own corpora, with their labels."""
+    courts = results.courts[["corpus", "decisions", *RELATIVE]].dropna()
+    courts = courts[courts["corpus"].isin(results.corpora)]
+    return courts.assign(label=[results.label(name) for name in courts["corpus"]])
+
+
+def published_atlas() -> pd.DataFrame:
+    """The book's courts, whichever results are open."""
+    courts = Results(PUBLISHED_RESULTS).courts
+    return courts.dropna(subset=["tradition", "relative"]).set_index("corpus")
+
+
+def placement_sentences(results: Results) -> dict[str, str]:
+    """Say where each corpus lies among the book's courts, or what it lacks for that.
+
+    Parameters
+    ----------
+    results : Results
+        From `compare`, `measure` or `run`, with held-out bits.
+
+    Returns
+    -------
+    dict
+        For each corpus, plain text that follows its name.
+
+    Examples
+    --------
+    >>> from legal_entropy_utils import load_results
+    >>> placement_sentences(load_results())["bgh-criminal"].startswith("is ")
+    True
+    """
+    sentences, atlas = {}, published_atlas()["relative"]
+    for row in placed_corpora(results).itertuples():
+        found = Estimate(row.relative, row.relative_low, row.relative_high)
+        finding = ["not clearly different from", "less predictable than", "more predictable than"]
+        below, above = (atlas < found.low).sum(), (atlas > found.high).sum()
+        value, low, high = map(percent, found)
+        sentences[row.corpus] = (
+            f"is {finding[found.sign]} the European Parliament's debates in its language. On "
+            f"{row.decisions:.0f} long decisions, its bits per character differ from theirs by "
+            f"{value} (95% confidence interval {low} to {high}). Of the book's {len(atlas)} "
+            f"samples of courts, {below} lie below that interval, "
+            f"{len(atlas) - below - above} within it and {above} above it."
+        )
+    if results.has("unplaced"):
+        for name, reason in results.table("unplaced")[["corpus", "reason"]].to_numpy():
+            sentences[name] = f"cannot be placed among the book's courts: {reason}."
+    return {name: sentences[name] for name in results.corpora if name in sentences}
+
+
 def places(results: Results) -> list[str]:
     """Where each corpus lies among the book's courts, or what it lacks for that."""
     atlas = published_atlas()["relative"]
@@ -130,15 +177,12 @@ def layout_breaks(results: Results, corpus: str, documents: pd.DataFrame) -> lis
 
 def changes(results: Results) -> list[str]:
     """Whether each corpus's held-out bits have changed over time, or what it lacks for a trend."""
-    trends = (
-        results.table("trends").set_index("corpus") if results.has("trends") else pd.DataFrame()
-    )
+    if not results.has("trends"):
+        return []
+    trends = results.table("trends").set_index("corpus")
     sentences, short = {}, {}
     for name in results.corpora:
         documents = results.documents(name)
-        # Without the second column, the results are of a release that measured no trends.
-        if HEADLINE not in documents or "text_language" not in documents:
-            return []
         if name not in trends.index:
             sentences[name] = f"has no trend to measure: {_lack(documents, results.about(name))}."
             continue

@@ -151,14 +151,13 @@ def show_answer(results: Results) -> str | None:
     """
     verdict, *limits = answer(results)
     say_all([verdict], "> ")
-    own = own_models(results)
-    order = sorted([*COMPARED, *own], key=lambda name: measure_named(name).needs != "folds")
-    shown = (m for m in order if (m == HEADLINE and _show_gaps(results)) or show_levels(results, m))
+    shown = (
+        m for m in COMPARED if (m == HEADLINE and _show_gaps(results)) or show_levels(results, m)
+    )
     measure = next(shown, None)
     say_all(limits)
-    for model in own:
-        if model != measure:
-            show_levels(results, model)
+    for model in own_models(results):
+        show_levels(results, model)
     return measure
 
 

@@ -8,6 +8,8 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+from legal_entropy_utils.experiments.language_models.court_jobs import read_excerpts
+from legal_entropy_utils.experiments.traditions.excerpts import excerpts_of
 from synthetic import WORDS, cases, documents, write_folder
 
 from legal_entropy_utils import compare, load_results
@@ -16,10 +18,12 @@ from legal_entropy_utils.corpora import sources
 from legal_entropy_utils.corpora.samples import news
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.experiments import common_form
-from legal_entropy_utils.experiments.language_models.court_jobs import read_excerpts
-from legal_entropy_utils.experiments.traditions.excerpts import excerpts_of
-from legal_entropy_utils.publish import atlas_figure, placed_corpora, placement_sentences
-from legal_entropy_utils.publish.courts_figure import published_atlas
+from legal_entropy_utils.publish import (
+    atlas_figure,
+    placed_corpora,
+    placement_sentences,
+    published_atlas,
+)
 from legal_entropy_utils.study.pipeline import run_study
 from legal_entropy_utils.study.results import Results
 from legal_entropy_utils.study.settings import load_study

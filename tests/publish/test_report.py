@@ -333,6 +333,24 @@ def test_a_page_of_the_book_has_no_section_and_no_code_without_a_result(three, t
     assert opening.metadata.tags == ["remove-input"] and opening.outputs and documents.outputs
 
 
+def eight_bits(training, test):
+    return 8 * len(test)
+
+
+def test_a_users_model_has_its_figure_its_gaps_and_its_sentence(tmp_path):
+    options = HELD_OUT | {"measures": [eight_bits]}
+    results = compare(three_corpora(), out=tmp_path / "out", **options)
+    page = page_of(results.folder)
+    for shown in (page, LexborHTMLParser(summary_html(results))):
+        assert len(shown.css('figure[data-jupyter-id="eight-bits"]')) == 1
+    levels = pd.read_csv(results.folder / "figures" / "comparison-eight-bits.csv")
+    assert levels["value"].tolist() == pytest.approx([8] * 3, abs=0.01)
+    columns = [cell.text() for cell in page.css('[data-jupyter-id="pairs"] th')]
+    column = columns.index("Model “eight_bits”")
+    assert [row[column].lstrip("−")[:4] for row in rows_of(page, "pairs")] == ["0.00"] * 3
+    assert "our own model “eight_bits”" in page.text()
+
+
 def test_the_page_of_a_corpus_measures_a_folder_that_it_is_given(three, tmp_path):
     (folder := tmp_path / "own").mkdir()
     for number, text in enumerate(texts := synthetic.documents(70, 0, 60)):
