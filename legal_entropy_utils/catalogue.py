@@ -1,7 +1,7 @@
 """Every measure and every variant of the method, named once. An unknown name is an error."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from dataclasses import dataclass
+from typing import Literal, TypeVar
 
 from legal_entropy_utils.errors import InputError
 
@@ -67,26 +67,23 @@ def bits_column(measure: str) -> str:
 
 @dataclass(frozen=True)
 class Variant:
-    """One way of measuring the two courts in the `explanation` experiment."""
+    """One way of measuring the two courts. The notebook `robustness` has the design of each."""
 
     label: str
     # A rival explanation of the gap changes the text, and a setting changes the method.
     kind: Literal["baseline", "rival", "setting"]
-    # A treatment of `sampling.treatments`, and changes to the study's `model` or `phrases`.
-    treatment: str | None = None
-    changes: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 VARIANTS = Catalogue(
     {
         "baseline": Variant("As in the paper", "baseline"),
-        "deduplicated": Variant("Repeats dropped", "rival", "deduplicated"),
-        "masked": Variant("Citations masked", "rival", "masked"),
-        "shuffled": Variant("Words shuffled", "rival", "shuffled"),
+        "deduplicated": Variant("Repeats dropped", "rival"),
+        "masked": Variant("Citations masked", "rival"),
+        "shuffled": Variant("Words shuffled", "rival"),
         "keyword": Variant("One topic", "rival"),
-        "window 5": Variant("Window of 5", "setting", changes={"model": {"window": 5}}),
-        "no stop words": Variant("No stop words", "setting", "no stop words"),
-        "no phrases": Variant("No phrases", "setting", changes={"phrases": {"thresholds": []}}),
-        "no subsampling": Variant("No subsampling", "setting", changes={"model": {"sample": 0}}),
+        "window 5": Variant("Window of 5", "setting"),
+        "no stop words": Variant("No stop words", "setting"),
+        "no phrases": Variant("No phrases", "setting"),
+        "no subsampling": Variant("No subsampling", "setting"),
     }
 )

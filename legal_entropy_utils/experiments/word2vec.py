@@ -1,19 +1,20 @@
 """Local entropy: word2vec on a whole corpus, and on a sample of one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from gensim.models import Word2Vec
+from scipy import sparse
+from scipy.special import entr
 
 from legal_entropy_utils.catalogue import LOCAL
 from legal_entropy_utils.encoded import Encoded
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.experiments.method import Method, Recipe
 from legal_entropy_utils.measures.compression import inverse_compression_ratio
-from legal_entropy_utils.measures.contexts import counted_context_entropy
 from legal_entropy_utils.measures.skipgram import in_vocabulary, train_skipgram
 from legal_entropy_utils.measures.word2vec_entropy import local_entropy
 from legal_entropy_utils.runner.parallel import Tables
@@ -25,6 +26,7 @@ from legal_entropy_utils.text.phrases import join_phrases
 _ENTROPIES = [*LOCAL, "entropy_counted"]
 _BINS_A_BIT = 10
 _FEWEST_BLOCKS = 20
+_SENTENCES_AT_ONCE = 200_000
 
 
 class Replicate(NamedTuple):
@@ -40,7 +42,7 @@ class Replicate(NamedTuple):
     # Whether it also gives rows of `bands.csv` and `histograms.csv`.
     details: bool = False
     # Makes the sample in place of the draw, for an experiment that changes the text.
-    treatment: Callable[[Corpus, draws.Draw], Encoded] | None = None
+    treatment: Callable[[Corpus, draws.Draw], Iterable[Sequence[str]]] | None = None
 
 
 def replicates(
@@ -82,7 +84,7 @@ def equal_size_replicates(
 
 
 def train(
-    sentences: Encoded, recipe: Recipe, seed: int, name: str
+    sentences: Iterable[Sequence[str]], recipe: Recipe, seed: int, name: str
 ) -> tuple[pd.DataFrame, Word2Vec]:
     """Join phrases, train a model and measure its tokens. Errors speak of the text by `name`."""
     trainer = recipe["trainer"]
@@ -94,6 +96,27 @@ def train(
     counted = counted_context_entropy(in_vocabulary(model, joined), model.window)
     # The study's own `minimum_words` has decided what is large enough.
     return local_entropy(model, allow_small=True).assign(entropy_counted=counted), model
+
+
+def counted_context_entropy(corpus: Encoded, window: int) -> np.ndarray:
+    """The plug-in entropy in bits of each type's neighbours.
+
+    Distances weigh as word2vec's shrinking window weighs them: `window` for the nearest, down
+    to 1 for the farthest. Small counts bias the result downwards.
+    """
+    size = len(corpus.types)
+    pairs = sparse.csr_array((size, size))
+    for first in range(0, len(corpus), _SENTENCES_AT_ONCE):
+        part = corpus.take(np.arange(first, min(first + _SENTENCES_AT_ONCE, len(corpus))))
+        sentence = np.repeat(np.arange(len(part)), part.lengths)
+        for distance in range(1, window + 1):
+            left = np.flatnonzero(sentence[:-distance] == sentence[distance:])
+            weights = np.full(len(left), window + 1.0 - distance)
+            places = part.ids[left], part.ids[left + distance]
+            pairs += sparse.csr_array((weights, places), shape=(size, size))
+    pairs = (pairs + pairs.T).tocoo()
+    shares = pairs.data / pairs.sum(axis=1)[pairs.row]
+    return np.bincount(pairs.row, entr(shares), minlength=size) / np.log(2)
 
 
 def measure_vocabulary(corpus: Corpus, recipe: Recipe, seed: int, hide_names: bool) -> Tables:
@@ -131,7 +154,7 @@ def measure_replicate(*fields: Any) -> Tables:
     available = corpus.documents["words"].to_numpy()[draws.population(corpus, draw)].sum()
     row = {**keys, "population": available, "design_effect": draws.design_effect(corpus, draw)}
     if treatment:
-        sample = treatment(corpus, draw)
+        sample = Encoded.of(treatment(corpus, draw))
     else:
         sentences = draws.sample_sentences(corpus, draw, lead)
         sample = corpus.sentences.take(sentences)

@@ -3,6 +3,7 @@ from .adaptive import WINDOW as WINDOW
 from .causal_model import CausalModel as CausalModel
 from .causal_model import TokenGuesser as TokenGuesser
 from .causal_model import piece_of as piece_of
+from .compression import COMPRESSORS as COMPRESSORS
 from .compression import FIXED_BYTES as FIXED_BYTES
 from .compression import compressed_size as compressed_size
 from .compression import lzw_bits as lzw_bits
@@ -10,10 +11,11 @@ from .guessing import play as play
 from .guessing import play_text as play_text
 from .guessing import rank_counts as rank_counts
 from .guessing import shannon_bounds as shannon_bounds
-from .markov import sample_walks as sample_walks
 from .markov import stationary_distribution as stationary_distribution
 from .match_length import match_lengths as match_lengths
+from .match_length import rate_from_matches as rate_from_matches
 from .ngrams import KneserNey as KneserNey
+from .ngrams import ngram_counts as ngram_counts
 from .paper_settings import LEAST_WORDS as LEAST_WORDS
 from .paper_settings import PAPER_SETTINGS as PAPER_SETTINGS
 from .pretrained import Pretrained as Pretrained

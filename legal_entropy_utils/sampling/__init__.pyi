@@ -1,5 +1,11 @@
 from .draws import Draw as Draw
+from .draws import sample_sentences as sample_sentences
+from .draws import sample_text as sample_text
+from .draws import sentences_for as sentences_for
+from .draws import shuffled_sentences as shuffled_sentences
+from .folds import SIZES as SIZES
 from .folds import Fold as Fold
 from .folds import capacity as capacity
+from .folds import largest_size as largest_size
 from .folds import stretch_folds as stretch_folds
 from .held_out_corpus import HeldOutCorpus as HeldOutCorpus

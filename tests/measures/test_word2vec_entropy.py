@@ -2,14 +2,14 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from chapters import definitions
 from gensim.models import Word2Vec
 from scipy import special, stats
 
 from legal_entropy_utils import local_entropy, news, train_skipgram, training_sentences
 from legal_entropy_utils.encoded import Encoded
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures import contexts
-from legal_entropy_utils.measures.markov import sample_walks
+from legal_entropy_utils.experiments.word2vec import counted_context_entropy
 from legal_entropy_utils.measures.word2vec_entropy import context_distribution, relabelled
 
 
@@ -99,17 +99,18 @@ def test_an_untrained_model_is_refused():
 
 
 def test_the_exact_measure_and_counting_recover_a_known_source():
-    weights = contexts.graded_chain(60)
-    walks = sample_walks(weights, sentences=6_000, length=20, seed=0)
+    notebook = definitions("notebooks/experiments/robustness.ipynb")
+    weights, states = notebook.graded_chain(60), [f"s{state}" for state in range(60)]
+    walks = Encoded.of(notebook.sample_walks(weights, sentences=6_000, length=20, seed=0))
     model = train_skipgram(walks, window=1, sample=0, epochs=5, vector_size=60)
-    exact = local_entropy(model, allow_small=True)["entropy_exact"][list(walks.types)]
-    assert np.abs(exact - contexts.window_entropy(weights, 1)).mean() < 0.15
-    counted = contexts.counted_context_entropy(walks, window=1)
-    assert np.abs(counted - contexts.window_entropy(weights, 1)).mean() < 0.05
+    exact = local_entropy(model, allow_small=True)["entropy_exact"][states]
+    assert np.abs(exact - notebook.window_entropy(weights, 1)).mean() < 0.15
+    counted = counted_context_entropy(walks, window=1)[list(map(walks.types.index, states))]
+    assert np.abs(counted - notebook.window_entropy(weights, 1)).mean() < 0.05
 
 
 def test_counted_contexts_weigh_distances_and_stop_at_sentence_ends():
-    counted = contexts.counted_context_entropy(Encoded.of([["a", "b", "c"], ["d", "e"]]), window=2)
+    counted = counted_context_entropy(Encoded.of([["a", "b", "c"], ["d", "e"]]), window=2)
     thirds = stats.entropy([2, 1], base=2)
     np.testing.assert_allclose(counted, [thirds, 1, thirds, 0, 0])
 

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 import synthetic
+from chapters import definitions
 
+from legal_entropy_utils.corpora.document import Ledger
+from legal_entropy_utils.corpora.user_input import read_records
 from legal_entropy_utils.sampling import draws as sampling
 from legal_entropy_utils.sampling.draws import Draw
-from legal_entropy_utils.sampling.preparation import prepare_corpora
-from legal_entropy_utils.sampling.treatments import treated_sample
-from legal_entropy_utils.study.settings import CorpusSettings
+from legal_entropy_utils.sampling.preparation import prepare_records, with_sentences
 from legal_entropy_utils.text.tokens import tokenise
 
 
@@ -15,7 +16,8 @@ def make(tmp_path_factory):
     def prepared(texts):
         root = tmp_path_factory.mktemp("corpus")
         folder = synthetic.write_folder(root / "in", texts)
-        return prepare_corpora(CorpusSettings(path=folder, language="en"), None, folder).groups[""]
+        (corpus,) = prepare_records(read_records(folder), "synthetic", "en", Ledger())
+        return with_sentences(corpus)
 
     return prepared
 
@@ -84,8 +86,9 @@ def test_treatments(make):
     corpus = make([text + formula for text in synthetic.documents(60, seed=0, sentences=5)])
     draw = Draw(words=2_000, seed=0, block_words=100)
     plain = list(corpus.sentences.take(sampling.sample_sentences(corpus, draw)))
+    designs = definitions("notebooks/experiments/robustness.ipynb").DESIGNS
     treated = {
-        name: list(treated_sample(corpus, draw, name))
+        name: list(designs[name]["treatment"](corpus, draw))
         for name in ("deduplicated", "masked", "shuffled", "no stop words")
     }
     words = {
