@@ -7,7 +7,7 @@ import pandas as pd
 
 from legal_entropy_utils.analysis.comparisons import Measurement, Rate, level, select
 from legal_entropy_utils.analysis.tables import Measured
-from legal_entropy_utils.catalogue import Catalogue
+from legal_entropy_utils.catalogue import Catalogue, bits_column
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.locations import PUBLISHED_RESULTS
 
@@ -64,7 +64,8 @@ def against_parliament(results: Measured, method: str = MAIN_METHOD) -> pd.DataF
     results : Results
         The results of a study with a table `[traditions]`.
     method : str
-        "Adaptive model", "Static model", "Per word", "Outside repeated passages" or "gzip".
+        "Adaptive model", "Static model", "Per word", "Outside repeated passages" or "gzip", or
+        the name of one of the study's `models`.
 
     Returns
     -------
@@ -83,6 +84,8 @@ def against_parliament(results: Measured, method: str = MAIN_METHOD) -> pd.DataF
     courts, folds = results.courts, results.table("court_folds")
     if courts["relative"].isna().all():
         raise InputError("These results place no court: measure them with `run --only traditions`.")
-    placed = relative(folds, parliament_folds(courts, folds), METHODS[method])
+    is_model = method not in METHODS and bits_column(method) in folds
+    rate = Rate(bits_column(method)) if is_model else METHODS[method]
+    placed = relative(folds, parliament_folds(courts, folds), rate)
     courts = courts[courts["tradition"].notna() & (courts["tradition"] != "parliament")]
     return courts.set_index("corpus").assign(**placed)

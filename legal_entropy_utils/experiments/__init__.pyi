@@ -6,6 +6,7 @@ from .atlas import excerpt_folds as excerpt_folds
 from .atlas import excerpts_of as excerpts_of
 from .atlas import long_decisions as long_decisions
 from .atlas import place_on_atlas as place_on_atlas
+from .atlas import score_excerpts as score_excerpts
 from .atlas import shortfall as shortfall
 from .atlas import tested_decisions as tested_decisions
 from .compression import measure_text as measure_text
@@ -28,6 +29,7 @@ from .held_out import measure_parts as measure_parts
 from .held_out import stratum_parts as stratum_parts
 from .held_out import whole_parts as whole_parts
 from .method import Method as Method
+from .models import named_models as named_models
 from .models import with_functions as with_functions
 from .periods import period_parts as period_parts
 from .word2vec import equal_size_replicates as equal_size_replicates

@@ -1,7 +1,7 @@
 """The atlas's test of a court: from eight of its decisions, how well are the others predicted?"""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import ceil
 from typing import Any
@@ -12,7 +12,7 @@ import pandas as pd
 from legal_entropy_utils.analysis.atlas import published_parliaments, relative
 from legal_entropy_utils.analysis.comparisons import Rate, level
 from legal_entropy_utils.encoded import Encoded
-from legal_entropy_utils.experiments.cross_validation import cross_validate
+from legal_entropy_utils.experiments.cross_validation import Scored, fold_row, score_folds
 from legal_entropy_utils.experiments.models import BUILT_IN, Models
 from legal_entropy_utils.measures.repeats import documents_with, number_runs
 from legal_entropy_utils.runner.parallel import Tables, joined, parallel_map
@@ -125,13 +125,10 @@ def tested_decisions(decisions: int) -> list[np.ndarray]:
     return np.array_split(np.arange(decisions), count)
 
 
-def excerpt_folds(
-    excerpts: np.ndarray,
-    seed: int,
-    models: Models = tuple(BUILT_IN),
-    training: int = TRAINING_DECISIONS,
-) -> pd.DataFrame:
-    """Cross-validate, with models of one excerpt from each of `training` other decisions."""
+def score_excerpts(
+    excerpts: np.ndarray, seed: int, models: Models, training: int = TRAINING_DECISIONS
+) -> Iterator[Scored]:
+    """Each fold under models of one excerpt from each of `training` other decisions."""
     starts = np.arange(0, excerpts.size, EXCERPT_WORDS).reshape(len(excerpts), -1)
     spans = np.stack([starts, starts + EXCERPT_WORDS], axis=-1)
     random, folds = np.random.default_rng(seed), []
@@ -141,7 +138,17 @@ def excerpt_folds(
         folds.append(Fold(spans[tested].reshape(-1, 2), pool))
     documents = HeldOutCorpus.of_words(excerpts.reshape(-1, EXCERPT_WORDS))
     words = training * EXCERPT_WORDS
-    rows = cross_validate(documents, models, words, seed=seed, unit="document", folds=folds)
+    return score_folds(documents, models, words, seed=seed, unit="document", folds=folds)
+
+
+def excerpt_folds(
+    excerpts: np.ndarray,
+    seed: int,
+    models: Models = tuple(BUILT_IN),
+    training: int = TRAINING_DECISIONS,
+) -> pd.DataFrame:
+    """A row for each fold of `score_excerpts`, as `cross_validate` gives them."""
+    rows = pd.DataFrame(map(fold_row, score_excerpts(excerpts, seed, models, training)))
     # The interval weighs the decisions that are tested against those that could be learnt from.
     return rows.assign(pool_words=rows["pool_words"] * EXCERPTS_PER_DECISION)
 

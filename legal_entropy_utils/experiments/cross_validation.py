@@ -14,6 +14,7 @@ from legal_entropy_utils.experiments.models import BUILT_IN, Models, named_model
 from legal_entropy_utils.measures.held_out import Split
 from legal_entropy_utils.measures.repeats import RUN_WORDS, inside_runs
 from legal_entropy_utils.runner import cache
+from legal_entropy_utils.runner.session import current
 from legal_entropy_utils.sampling.folds import (
     STRETCH_WORDS,
     Fold,
@@ -99,7 +100,7 @@ def score_folds(
     """The folds of `cross_validate`, with the bits of each token.
 
     Each span of a fold's test is read from its own start. With `remember`, those bits are kept in
-    the cache, for another experiment that asks something else of the same folds.
+    the cache, if it may hold text, for another experiment that reads the same folds.
     """
     if not len(corpus.text.words):
         raise InputError("A model cannot learn from this corpus: it has no words.")
@@ -116,17 +117,26 @@ def score_folds(
     stretches = np.arange(0, len(text.words), STRETCH_WORDS)
     cuts = {"stretch": stretches, "document": corpus.case_bounds()}[unit]
     scorers = {name: scorer(model) for name, model in named_models(models).items()}
+    # The bits of single tokens tell much of a text.
+    remember = remember and current().keep_text
     for number, fold in enumerate(folds):
         drawn = draw_spans(fold.pool, cuts, words, random)
         training, test = text.token_spans(drawn), text.token_spans(fold.test)
         split, bits = Split(tokens_in(text, training), tokens_in(text, test), corpus.spellings), {}
         for name, score in scorers.items():
             if remember and name in BUILT_IN:
-                key = cache.key(name, corpus, training.tolist(), test.tolist())
-                bits[name] = cache.remembered(key, partial(score, split))
+                bits[name] = cache.remembered(_key(name, split), partial(score, split))
             else:
                 bits[name] = np.asarray(score(split))
         yield Scored(corpus, number, fold, drawn, split, bits)
+
+
+def _key(model: str, split: Split) -> str:
+    """Types that only later documents have, such as those in another language, change no key."""
+    sides = split.train, split.test
+    types = split.train.types[: max(side.ids.max() for side in sides) + 1]
+    arrays = [values.tobytes() for side in sides for values in (side.ids, side.bounds)]
+    return cache.key(model, " ".join(types), arrays)
 
 
 def tokens_in(text: TokenisedText, token_spans: np.ndarray) -> Encoded:

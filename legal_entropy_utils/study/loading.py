@@ -99,7 +99,8 @@ def load_courts(
 ) -> tuple[pd.DataFrame, dict[str, list[Document]]]:
     """A row that describes each court of the atlas, and each one's decisions.
 
-    The `entries` are those of `[traditions.courts]`, by default the study's.
+    The `entries` are those of `[traditions.courts]`, by default the study's. A court is not
+    `readable` if its folder has no readable decision in any language.
     """
     study = current_study()
     atlas = checked(Atlas, {"courts": entries}, "courts") if entries else study.traditions
@@ -119,6 +120,7 @@ def load_courts(
             )
             | dict.fromkeys(["jurisdiction", "country"], court.jurisdiction or court.label)
             | {"source": f"{place}, {court.folder}" if court.folder else place}
+            | {"readable": corpus is not None}
         )
     return pd.DataFrame(rows), decisions
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
+import pandas as pd
 from pydantic import (
     BaseModel,
     Field,
@@ -129,7 +130,7 @@ class Court(Origin, frozen=True):
         if self.years:
             wanted &= corpus.years.between(*self.years)
         if self.mentions:
-            wanted &= [bool(self.mentions.search(text)) for text in corpus.texts()]
+            wanted &= pd.Series(map(self.mentions.search, corpus.texts())).notna()
         return listed.index[wanted].tolist()
 
 

@@ -1,4 +1,5 @@
 from .alphabet import ALPHABET as ALPHABET
+from .citations import citation_spans as citation_spans
 from .citations import mask_citations as mask_citations
 from .language import survey_languages as survey_languages
 from .phrases import MIN_COUNT as MIN_COUNT

@@ -1,29 +1,31 @@
 """The atlas, on synthetic text whose order of entropies is known."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 import zipfile
 from collections import Counter
 
-import numpy as np
+import nbformat
 import pandas as pd
 import pytest
-from legal_entropy_utils.experiments.language_models.court_jobs import read_excerpts
-from legal_entropy_utils.experiments.traditions.excerpts import excerpts_of
 from synthetic import WORDS, cases, documents, write_folder
 
 from legal_entropy_utils import compare, load_results
-from legal_entropy_utils.analysis import against_parliament
+from legal_entropy_utils.analysis import against_parliament, select
 from legal_entropy_utils.corpora import sources
 from legal_entropy_utils.corpora.samples import news
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.experiments import common_form
+from legal_entropy_utils.experiments import common_form, excerpts_of
 from legal_entropy_utils.publish import (
     atlas_figure,
     placed_corpora,
     placement_sentences,
     published_atlas,
 )
+from legal_entropy_utils.study.experiments import notebook_path
 from legal_entropy_utils.study.pipeline import run_study
 from legal_entropy_utils.study.results import Results
 from legal_entropy_utils.study.settings import load_study
@@ -43,6 +45,33 @@ debates = {{ label = "Debates", tradition = "parliament", corpus = "debates" }}
     f'folder = "{name}", language = "LANGUAGE" }}\n'
     for name in ["free", "loud", "rigid", "like", "few", "copies", "absent"]
 )
+# No source and no URL, and a model of the user's own in place of the built-in ones.
+LOCAL = """
+measures = ["gzip_ratio"]
+corpora.debates = { path = "debates", language = "en" }
+
+[traditions]
+models = ["my_models.py:twelve_a_word"]
+
+[traditions.courts]
+debates = { label = "Debates", tradition = "parliament", corpus = "debates" }
+free = { label = "Free", tradition = "common law", path = "../texts/free", language = "en" }
+
+[traditions.courts.rigid]
+label = "Rigid"
+tradition = "civil law"
+path = "RIGID"
+language = "en"
+encoding = "utf-16"
+text_column = "reasons"
+date_column = "decided"
+years = [2001, 2001]
+"""
+MY_MODELS = """
+def twelve_a_word(training, test):
+    assert len(training.split()) == 8_000
+    return 12 * len(test.split())
+"""
 FORMAT_2 = f"""{HEAD}
 [traditions]
 words = 8_000
@@ -96,6 +125,29 @@ def results(folder):
         found = run(folder, STUDY)
     assert len(opened) == 1, "An archive is read once, however many courts it has."
     return Results(found.folder.rename(folder / "atlas"))
+
+
+@pytest.fixture(scope="module")
+def local(tmp_path_factory):
+    """The results of a study of local files, which lie beside its study file."""
+    top = tmp_path_factory.mktemp("local")
+    write_folder(top / "study" / "debates", decisions(10, 0, branching=4))
+    write_folder(top / "texts" / "free", decisions(12, 1))
+    rigid = {"text": "none", "reasons": decisions(14, 3, branching=2)}
+    rigid["decided"] = ["2000-06-01"] * 4 + ["2001-06-01"] * 10
+    pd.DataFrame(rigid).to_csv(top / "rigid.csv", index=False, encoding="utf-16")
+    (top / "study" / "my_models.py").write_text(MY_MODELS)
+    return run(top / "study", LOCAL.replace("RIGID", (top / "rigid.csv").as_posix()))
+
+
+def shown(notebook):
+    """All that a notebook's cells printed and showed, as plain text."""
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return "\n".join(one.get("text") or one["data"]["text/plain"] for one in outputs)
+
+
+def stored(results):
+    return nbformat.reads(results.text("notebooks/traditions.ipynb"), as_version=4)
 
 
 def test_the_sources_damage_does_not_reach_the_common_form():
@@ -169,6 +221,67 @@ def test_a_court_that_falls_short_is_named_with_the_reason(results):
 def test_the_courts_leave_only_numbers(results):
     assert results.corpora == ["debates"]
     assert not any("rigid-1" in path.read_text() for path in results.folder.rglob("*.*"))
+    words = " ".join(common_form(shown(stored(results))))
+    for text in decisions(12, 1):
+        own = common_form(text)
+        assert not any(" ".join(own[at : at + 5]) in words for at in range(len(own) - 4))
+
+
+def test_the_fold_and_the_place_that_are_worked_by_hand_are_those_of_the_tables(results):
+    text, folds = shown(stored(results)), select(results.table("court_folds"), corpus="free")
+    assert f"{folds['adaptive_bits'].iloc[0]:,.2f} bits by hand" in text
+    assert f"{against_parliament(results).loc['free', 'relative']:+.2f}% against" in text
+
+
+def test_gzip_reads_the_same_excerpts_as_the_models(results):
+    folds = results.table("court_folds")
+    # An excerpt's first word has no space before it.
+    assert (folds["bytes"] == folds["characters"] - folds["test_words"] / 1_000).all()
+    courts = against_parliament(results, "gzip")
+    assert courts.loc["rigid", "relative_high"] < 0 < courts.loc["free", "relative_low"]
+
+
+def test_a_users_model_stands_beside_the_two_that_are_built_in(local):
+    folds = local.table("court_folds")
+    assert (folds["twelve_a_word"] == 12 * folds["test_words"]).all()
+    sums = folds.groupby("corpus")[["test_words", "characters"]].sum()
+    rates = sums["test_words"] / sums["characters"]
+    expected = 100 * (rates.drop("debates") / rates["debates"] - 1)
+    found = against_parliament(local, "twelve_a_word")["relative"]
+    assert found.to_dict() == pytest.approx(expected.to_dict())
+    adaptive = against_parliament(local)["relative"]
+    assert adaptive["rigid"] < 0 < adaptive["free"]
+    (gaps,) = re.findall("common law − civil law(.*)", shown(stored(local)))
+    models = "held_out_bits", "adaptive_bits", "twelve_a_word"
+    places = [against_parliament(local, model)["relative"] for model in models]
+    assert list(map(float, gaps.replace("−", "-").split())) == pytest.approx(
+        [place["free"] - place["rigid"] for place in places], abs=0.051
+    )
+    with pytest.raises(InputError, match="Unknown name 'other'"):
+        against_parliament(local, "other")
+
+
+def test_a_court_may_be_a_local_folder_or_table_whose_place_stays_private(local):
+    courts = local.table("courts").set_index("corpus")
+    assert courts["decisions"].to_dict() == {"debates": 10, "free": 12, "rigid": 10}
+    assert courts["source"].isna().all()
+    assert local.settings["traditions"]["courts"]["rigid"]["path"] == "../rigid.csv"
+    for file in "run.json", "notebooks/traditions.ipynb", "courts.csv":
+        assert local.folder.parents[1].as_posix() not in local.text(file)
+        assert "://" not in local.text(file)
+
+
+def test_papermill_runs_the_notebook_in_a_kernel_with_a_model_in_its_cell(local, tmp_path):
+    notebook = nbformat.read(notebook_path("traditions"), as_version=4)
+    (cell,) = [cell for cell in notebook.cells if cell.source == "own_models = []"]
+    cell.source = f"{MY_MODELS}\nown_models = [twelve_a_word]"
+    nbformat.write(notebook, tmp_path / "edited.ipynb")
+    program = [sys.executable, "-m", "papermill", "edited.ipynb", "ran.ipynb", "-p", "out", "out"]
+    study = {"LEGAL_ENTROPY_STUDY": str(local.folder.parent / "study.toml")}
+    ran = subprocess.run(program, cwd=tmp_path, env=os.environ | study, capture_output=True)
+    assert ran.returncode == 0, ran.stderr.decode()
+    for file in "courts.csv", "court_folds.csv":
+        assert (tmp_path / "out" / file).read_text("utf-8") == local.text(file)
 
 
 def test_a_study_file_of_format_2_runs(folder, results):
@@ -240,7 +353,7 @@ def test_every_court_of_the_published_study_is_placed_or_named():
         ('corpus = "debates"', 'corpus = "other"', "no single corpus named 'other'"),
         ('source = "courts"', 'source = "other"', r"no \[sources.other\]"),
         ('source = "courts"', 'source = "courts", reader = "other"', "one of the readers"),
-        (', corpus = "debates"', "", "either a corpus or a source"),
+        (', corpus = "debates"', "", "either a corpus, a source or a path"),
         ('corpus = "debates"', 'corpus = "debates", folder = "a"', "a folder goes with a source"),
         ("LANGUAGE", "de", "needs one parliament in 'de'"),
     ],
@@ -250,13 +363,14 @@ def test_a_mistake_in_the_table_is_named(folder, old, new, message):
         run(folder, STUDY.replace(old, new))
 
 
-@pytest.mark.lm
-def test_a_pretrained_models_bits_are_its_own_loss():
-    from transformers import AutoModelForCausalLM, AutoTokenizer
+def test_a_parliament_with_too_little_text_is_named(folder):
+    with pytest.raises(InputError, match="The parliament in 'en' has too little text"):
+        run(folder, STUDY.replace('corpus = "debates"', 'corpus = "debates", ids = "case-1$"'))
 
-    name, text = "distilbert/distilgpt2", "the only question is whether the tenant was given notice"
-    ids = AutoTokenizer.from_pretrained(name)(text, return_tensors="pt")["input_ids"]
-    loss = AutoModelForCausalLM.from_pretrained(name)(ids, labels=ids).loss.item()
-    [row] = read_excerpts("a", [text], name, "float32")["lm_courts"].itertuples()
-    assert row.bits == pytest.approx(loss * (ids.shape[1] - 1) / np.log(2), abs=0.02)
-    assert row.characters == len(text) - len("the")
+
+def test_a_study_that_names_a_removed_reader_opens_and_its_run_says_what_to_do(folder):
+    study = FORMAT_2.replace('"uksc"', '"australia"')
+    (folder / "study.toml").write_text(study)
+    assert load_study(folder / "study.toml").traditions.courts["all"].reader == "australia"
+    with pytest.raises(InputError, match=r"australia, which is no longer .* give their path"):
+        run(folder, study)
