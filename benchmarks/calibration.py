@@ -19,16 +19,23 @@ import numpy as np
 import pandas as pd
 from scipy.stats import f_oneway
 
-from legal_entropy_utils import Document
+from legal_entropy_utils import Document, cross_validate, load_corpus
 from legal_entropy_utils.analysis import Parliaments, compare_pairs, period_trend
 from legal_entropy_utils.corpora.document import Ledger, Record
 from legal_entropy_utils.experiments import (
     Method,
+    lack,
+    measure_parts,
+    period_parts,
     score_documents,
+    stratum_parts,
 )
+from legal_entropy_utils.experiments.held_out import reach
+from legal_entropy_utils.runner.session import current, session
 from legal_entropy_utils.sampling.folds import FEWEST_WORDS
 from legal_entropy_utils.sampling.preparation import prepare_records
 from legal_entropy_utils.sampling.prepared import Corpus
+from legal_entropy_utils.study import current_study, load_courts
 from legal_entropy_utils.text.tokenised import TokenisedText
 
 MEASURES = ("held_out_bits", "adaptive_bits")
@@ -146,9 +153,9 @@ class Trial:
             name: court.sample(frac=1, random_state=self.random) for name, court in courts.items()
         }
         self.has_dates = number % 2 == 0
-        self.planner, self.folds = cache(self._planner), cache(self._folds)
+        self.corpus, self.folds = cache(self._corpus), cache(self._folds)
 
-    def _planner(self, court: str, name: str, side: Side) -> HeldOutPlanner:
+    def _corpus(self, court: str, name: str, side: Side) -> Corpus:
         """Corpus `a` is dealt from the front of the order, and `b` from its back."""
         decisions = self.courts[court]
         by_length = decisions.sort_values("words", ascending=False)
@@ -156,18 +163,20 @@ class Trial:
         decisions = decisions[decisions.index.isin(longest.index)]
         decisions = first_words(decisions[:: 1 if name == "a" else -1], side.words)
         records = side.filed(decisions if self.has_dates else decisions.assign(date=None))
-        return HeldOutPlanner(self.method, {name: prepared(records, name, LANGUAGES[court])}, {})
+        return prepared(records, name, LANGUAGES[court])
 
     def _folds(self, court: str, name: str, side: Side, words: int) -> pd.DataFrame:
-        return run([self.planner(court, name, side).job("held_out", name, words)], "held_out")
+        corpus = self.corpus(court, name, side)
+        documents = corpus.tokenised.selected(corpus.measured)
+        return cross_validate(documents, MEASURES, words).assign(corpus=name)
 
     def verdict(self, courts: Sequence[str], sides: Sequence[Side]) -> dict[str, Any]:
         """Nothing if the verdict is declined."""
         pair = list(zip(courts, "ab", sides, strict=True))
-        planners = {key[1]: self.planner(*key) for key in pair}
-        if any(planner.lack(name) for name, planner in planners.items()):
+        corpora = [self.corpus(*key) for key in pair]
+        if any(map(lack, corpora)):
             return {}
-        words = min(own.reach(name, own.documents(name)) for name, own in planners.items())
+        words = min(reach(corpus, limit=self.method.held_out.largest_size) for corpus in corpora)
         folds = pd.concat(self.folds(*key, words) for key in pair)
         return outcomes(folds, {name: LANGUAGES[court] for court, name, _ in pair})
 
@@ -183,10 +192,9 @@ class Trial:
     def shuffled_dates(self, court: str) -> dict[str, Any]:
         decisions = first_words(self.courts[court], LARGE)
         decisions = decisions.assign(date=self.random.permutation(decisions["date"]))
-        corpora = {"a": prepared(whole(decisions), "a", LANGUAGES[court])}
-        if not (jobs := list(HeldOutPlanner(self.method, corpora, {}).period_jobs("periods", "a"))):
+        if not (parts := period_parts(prepared(whole(decisions), "a", LANGUAGES[court]))):
             return {}
-        folds = run(jobs, "periods")
+        folds = measure_parts(parts, self.method, "periods")["periods"]
         slopes = {measure: period_trend(folds, measure) for measure in MEASURES}
         found = {measure: low * high > 0 for measure, (_, low, high) in slopes.items()}
         return found | {"gap": slopes[MEASURES[0]][0]}
@@ -197,10 +205,9 @@ class Trial:
         for name, step, sizes in (("a", 1, (120_000, 40_000)), ("b", -1, (40_000, 120_000))):
             parts = map(first_words, (own[::step] for own in subjects.values()), sizes)
             corpora[name] = prepared(whole(pd.concat(parts)), name, LANGUAGES[court])
-        planned = HeldOutPlanner(Method(measures=MEASURES, within="subject"), corpora, {}).jobs()
-        jobs = [job for job in planned if job.arguments.get("table") == "stratum_folds"]
-        languages = dict.fromkeys(corpora, LANGUAGES[court])
-        return outcomes(run(jobs, "stratum_folds"), languages) if jobs else {}
+        method = Method(measures=MEASURES, within="subject")
+        tables = measure_parts(stratum_parts(corpora, method), method, "folds")
+        return outcomes(tables["folds"], dict.fromkeys(corpora, LANGUAGES[court])) if tables else {}
 
     def score_shifts(self, court: str) -> dict[str, float]:
         """How far the mean score of the same decisions moves with their filing or their company."""
@@ -257,35 +264,19 @@ class Trial:
             yield "Both", scenario, self.verdict([english, german], sides)
 
 
-def decisions_of(corpus: Corpus, documents: Sequence[int]) -> pd.DataFrame:
-    texts = [text.decode() for text in corpus.document_bytes()]
-    columns = {
-        "date": [datetime.date.fromisoformat(d) if d else None for d in corpus.documents["date"]],
-        "text": texts,
-        "words": np.diff(TokenisedText.of_texts(texts).word_bounds),
-    }
-    return pd.DataFrame(columns).iloc[list(documents)]
+def decisions_of(documents: Sequence[Document]) -> pd.DataFrame:
+    words = np.diff(TokenisedText.of_texts(one.text for one in documents).word_bounds)
+    return pd.DataFrame(documents, dtype=object)[["date", "text"]].assign(words=words)
 
 
-def read_populations(mirror: Path | None) -> Courts:
+def read_populations() -> Courts:
     """The paper's two courts, and the decisions of all the atlas's courts that write Spanish."""
-    study, folder = load_study("published"), cache_folder()
-    gather = Gatherer(study.sources, mirror, folder / "downloads", folder / "inputs", Workers(1))
-    wanted = {name: study.corpora[name] for name in ("scotus", "bgh-criminal")}
-    english, german = (
-        decisions_of(corpus, range(len(corpus.documents)))
-        for corpus in gather.corpora(wanted, split=False).corpora.values()
-    )
+    english, german = (decisions_of(load_corpus(name)) for name in ("scotus", "bgh-criminal"))
     is_crime = [len(CRIME.findall(text)) >= 5 for text in english["text"]]
     english["subject"] = np.where(is_crime, "crime", "other")
-    assert study.traditions
-    courts = {n: c for n, c in study.traditions.courts.items() if c.language == "es" and c.folder}
-    samples = read_courts(TraditionSettings(courts=courts), {}, {}, gather)
-    spanish = pd.concat(
-        decisions_of(own.corpus, [number for (number,) in own.decisions])
-        for own in samples
-        if own.corpus
-    )
+    courts = current_study().traditions.courts
+    names = [name for name, court in courts.items() if court.language == "es" and court.folder]
+    spanish = decisions_of([one for own in load_courts(only=names)[1].values() for one in own])
     # A longer decision would be a large part of a small corpus by itself.
     spanish = spanish[spanish["words"] < 20_000].reset_index(drop=True)
     return dict(zip(LANGUAGES, (english, german, spanish), strict=True))
@@ -327,15 +318,18 @@ def main() -> None:
     parser.add_argument("--further-trials", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    courts = read_populations(options.mirror)
     found: list[Outcome] = []
     further: list[Outcome] = []
-    for number in range(options.trials):
-        trial = Trial(courts, options.seed, number)
-        found += trial.main_outcomes()
-        if number < options.further_trials:
-            further += trial.further_outcomes()
-    print(table(found), table(further), score_table(courts, options.seed), sep="\n\n")
+    with session(mirror=options.mirror or current().mirror):
+        courts = read_populations()
+    with session(jobs=1, keep_results=False):
+        for number in range(options.trials):
+            trial = Trial(courts, options.seed, number)
+            found += trial.main_outcomes()
+            if number < options.further_trials:
+                further += trial.further_outcomes()
+        scores = score_table(courts, options.seed)
+    print(table(found), table(further), scores, sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -177,9 +177,11 @@ def layout_breaks(results: Results, corpus: str, documents: pd.DataFrame) -> lis
 
 def changes(results: Results) -> list[str]:
     """Whether each corpus's held-out bits have changed over time, or what it lacks for a trend."""
-    if not results.has("trends"):
+    if results.predates("trends") or HEADLINE not in results.settings["measures"]:
         return []
-    trends = results.table("trends").set_index("corpus")
+    trends = pd.DataFrame()
+    if results.has("trends"):
+        trends = results.table("trends").set_index("corpus")
     sentences, short = {}, {}
     for name in results.corpora:
         documents = results.documents(name)

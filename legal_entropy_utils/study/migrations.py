@@ -49,15 +49,11 @@ def migrate_results(run: dict[str, Any], folder: Path) -> dict[str, str]:
         return {}
     if version < 3:
         run["experiments"] = _experiments(run)
+        run["experiments"]["paper"]["predates"] = ["trends"]
     records, texts = run["experiments"], {}
     for record in records.values():
         # Its digest was of another form, so the settings beside it have to stand in.
         record["settings"] = "unknown" if "settings" in record.get("changed", []) else None
-    # Trends were first looked for in format 3, which wrote no table if it found none.
-    has_trends = version == 3 and "held_out_bits" in run["settings"]["measures"]
-    if has_trends and not (folder / "trends.csv").exists():
-        texts["trends.csv"] = "corpus,slope,low,high\n"
-        records["paper"]["files"].append("trends.csv")
     for file in (f"{table}.csv" for table in SHARED_TABLES if "robustness" in records):
         if (folder / file).exists():
             # As text, so that writing it again changes no digit.

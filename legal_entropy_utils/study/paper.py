@@ -82,7 +82,6 @@ def files_of(tables: Tables, corpora: Corpora) -> dict[str, str]:
     documents = tables.pop("documents")
     if "document_bits" in tables:
         documents = documents.merge(tables.pop("document_bits"), "left", on=["corpus", "number"])
-        tables.setdefault("trends", pd.DataFrame(columns=["corpus", "slope", "low", "high"]))
     documents["text_language"] = documents.pop("text_language")
     for name, rows in documents.round(6).groupby("corpus", sort=False):
         own, fields = folder_name(name), corpora[name].about["fields"]

@@ -155,6 +155,10 @@ class Results:
             return pd.concat([rows, self.table(f"robustness_{name}")], ignore_index=True)
         return rows
 
+    def predates(self, name: str) -> bool:
+        """Whether these results are older than this table, so that its absence says nothing."""
+        return name in self.run["experiments"]["paper"].get("predates", ())
+
     def _with_later_columns(self, name: str, rows: pd.DataFrame) -> pd.DataFrame:
         later = migrations.LATER_COLUMNS[name]
         return rows.assign(**{column: later[column] for column in later if column not in rows})

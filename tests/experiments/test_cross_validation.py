@@ -36,8 +36,8 @@ def test_the_folds_cover_the_corpus_and_a_model_sees_the_characters_that_are_cou
     folds = cross_validate(texts, [one_byte_each, spy], 5_000)
     assert folds["test_words"].sum() == 70 * (40 * 13 + 4)
     assert folds["one_byte_each"].tolist() == (8 * folds["characters"]).tolist()
-    tested, given = ("".join(all_of).replace(" ", "") for all_of in (dict(seen).values(), texts))
-    assert Counter(tested) == Counter(given)
+    tested = "".join(test for _, test in seen)
+    assert Counter(tested.replace(" ", "")) == Counter("".join(texts).replace(" ", ""))
     for training, test in seen:
         assert test[200:400] not in training
         assert len(training.split()) == pytest.approx(5_000, abs=25)
