@@ -1,96 +1,108 @@
-"""The course's jobs, on synthetic sources whose answers are known."""
+"""The notebook `course`, on synthetic sources whose answers are known."""
 
 import io
+import tarfile
 from math import log2
 
 import numpy as np
 import pandas as pd
 import pytest
-from pydantic import ValidationError
+from chapters import definitions
 from scipy.io import wavfile
 
-from legal_entropy_utils.encoded import bounds_of
-from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.experiments.course.corpora import compare_decades
-from legal_entropy_utils.experiments.course.english import compare_orders
-from legal_entropy_utils.experiments.course.exercises import compare_languages
-from legal_entropy_utils.experiments.course.plan import course_jobs
-from legal_entropy_utils.experiments.course.settings import CourseSettings
-from legal_entropy_utils.sampling.prepared import Corpus, Files
+from legal_entropy_utils import InputError, load_study, run_study
+from legal_entropy_utils.locations import CACHE_VARIABLE
+from legal_entropy_utils.study import prepare_corpora
 
-SETTINGS = CourseSettings(
-    highest_order=8,
-    block_characters=100,
-    held_out_blocks=20,
-    compression_block_characters=1000,
-    days=("one", "two"),
-    language_order=3,
-    samples=2,
-    dated_corpus="dated",
-    decade_splits=2,
-)
+NOTEBOOK = "notebooks/experiments/course.ipynb"
+SETTINGS = {
+    "highest_order": 8,
+    "block_characters": 100,
+    "held_out_blocks": 20,
+    "compression_block_characters": 1000,
+    "days": ["one", "two"],
+    "language_order": 3,
+    "samples": 2,
+    "dated_corpus": "dated",
+    "decade_splits": 2,
+}
+LANGUAGES = {"dated": "en", "cycle": "en", "foreign": "de"}
+SOURCES = ("gutenberg", "europarl-languages", "speech", "debates")
 
 
-def as_array(text):
-    return np.frombuffer(text.encode(), np.uint8)
+def write_source(path, members):
+    with tarfile.open(path, "w") as archive:
+        for name, data in members.items():
+            entry = tarfile.TarInfo(f"top/{name}")
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
 
 
-def files(members):
-    arrays = {
-        "data": np.frombuffer(b"".join(members.values()), np.uint8),
-        "bounds": bounds_of([len(data) for data in members.values()]),
-    }
-    return Files.of(arrays, names=list(members))
-
-
-def corpus(name, language, types, ids, dates=""):
-    """One sentence a document, from each row of ids."""
-    documents = pd.DataFrame({"date": dates, "words": [len(row) for row in ids]})
-    carried = {
-        "ids": np.concatenate(ids),
-        "bounds": bounds_of(documents["words"].to_numpy()),
-        "types": as_array(types),
-        "document_bounds": np.arange(len(ids) + 1),
-        "documents": as_array(documents.to_csv(index=False)),
-    }
-    return Corpus.of(carried, name, language=language)
-
-
-@pytest.fixture(scope="module")
-def sources():
-    rng = np.random.default_rng(0)
-    sound = io.BytesIO()
+def write_sources(folder):
+    rng, sound = np.random.default_rng(0), io.BytesIO()
     wavfile.write(sound, 4, np.array([30_000, -30_000], np.int16))
     translations = {
         f"raw/{language}/{day}.xx": text.encode() * 200
         for language, text in {"greek": "Α, β! ", "latin": "abab "}.items()
         for day in ("one", "two", "ignored")
     }
-    return {
-        "gutenberg": files({"g/book.txt": "".join(rng.choice(list("aBcD"), 12_000)).encode()}),
-        "europarl-languages": files(translations),
-        "speech": files({"0.wav": sound.getvalue()}),
+    # Long enough to be cross-validated. The English tosses a coin for each word.
+    debates = {
+        f"raw/{language}/{day}.xx": " ".join(rng.choice(words, 16_000)).encode()
+        for language, words in {"english": ["the", "and"], "german": ["nicht"]}.items()
+        for day in ("one", "two")
     }
+    book = {"book.txt": "".join(rng.choice(list("aBcD"), 12_000)).encode()}
+    members = [book, translations, {"0.wav": sound.getvalue()}, debates]
+    for name, own in zip(SOURCES, members, strict=True):
+        write_source(folder / f"{name}.tar", own)
 
 
-@pytest.fixture(scope="module")
-def corpora():
+def write_corpora(folder):
+    """Each document is one sentence."""
     rng = np.random.default_rng(0)
     # The 1950s and 1960s use one pair of words, the 1970s another, and the 1880s are too few.
-    dates = np.repeat(["1951-01-01", "1969-01-01", "1970-01-01", "1880-01-01"], [20, 20, 20, 2])
-    dated = rng.integers(2, size=(62, 100)) + 2 * (dates == "1970-01-01")[:, None]
-    made = [
-        corpus("dated", "en", "a b c d", dated, dates),
-        corpus("cycle", "en", "a A b B", np.tile(np.arange(4), (40, 25))),
-        corpus("foreign", "de", "x y", rng.integers(2, size=(50, 100))),
-    ]
-    return {each.name: each for each in made}
+    dates = np.repeat(["1951-01-01", "1969-01-01", "1970-01-01", "1880-01-01"], [25, 25, 25, 2])
+    dated = rng.integers(2, size=(77, 100)) + 2 * (dates == "1970-01-01")[:, None]
+    made = {
+        "dated": ("abcd", dated, dates),
+        "cycle": ("aAbB", np.tile(np.arange(4), (1, 1000)), ""),
+        "foreign": ("xy", rng.integers(2, size=(50, 100)), ""),
+    }
+    for name, (types, ids, date) in made.items():
+        texts = [" ".join(types[number] for number in row) for row in ids]
+        pd.DataFrame({"date": date, "text": texts}).to_csv(folder / f"{name}.csv", index=False)
+
+
+def run(folder, only="course", **changes):
+    lines = ["seed = 0", 'measures = ["gzip_ratio"]']
+    for name in SOURCES:
+        lines += [f"[sources.{name}]", f'url = "https://example.invalid/{name}.tar"']
+        lines += [f'mirror_file = "{name}.tar"', 'members = ".+"']
+    for name, language in LANGUAGES.items():
+        lines += [f"[corpora.{name}]", f'path = "{name}.csv"', f'language = "{language}"']
+    lines += ["[course]", *(f"{key} = {value!r}" for key, value in (SETTINGS | changes).items())]
+    (folder / "study.toml").write_text("\n".join(lines))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(CACHE_VARIABLE, str(folder / "cache"))
+        study = load_study(folder / "study.toml")
+        return run_study(study, folder / "out", mirror=folder, workers=1, only=only)
 
 
 @pytest.fixture(scope="module")
-def tables(sources, corpora):
-    jobs = course_jobs(SETTINGS, sources, corpora, seed=0)
-    return {name: rows for job in jobs for name, rows in job.function(**job.arguments).items()}
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    write_sources(folder)
+    write_corpora(folder)
+    run(folder, only=())
+    return folder
+
+
+@pytest.fixture(scope="module")
+def tables(folder):
+    results = run(folder)
+    files = results.run["experiments"]["course"]["files"]
+    return {file[:-4]: results.table(file[:-4]) for file in files if file.endswith(".csv")}
 
 
 def test_english_is_counted_in_shannons_alphabet(tables):
@@ -160,16 +172,44 @@ def test_decades_diverge_only_where_their_words_change(tables):
     assert set(words["token"][:2]) == {"c", "d"}
 
 
-def test_an_undated_corpus_has_no_decades(corpora):
-    assert compare_decades(corpora["cycle"], 100, 2, 0.05, 0) == {}
+def test_an_undated_corpus_has_no_decades(folder):
+    (corpus,) = prepare_corpora([folder / "foreign.csv"], sentences=True).values()
+    assert definitions(NOTEBOOK).compare_decades(corpus, 100, 2, 0.05, 0) == {}
 
 
-def test_bad_settings_are_refused(sources, corpora):
-    with pytest.raises(ValidationError):
-        CourseSettings(sample=3)
-    with pytest.raises(InputError, match="cycle is too small"):
-        course_jobs(CourseSettings(samples=3000), sources, corpora, 0)
-    with pytest.raises(InputError, match="too short"):
-        compare_orders(sources["gutenberg"], 3, 1000, 200, 0)
-    with pytest.raises(InputError, match="each of the days"):
-        compare_languages(sources["europarl-languages"], ["one", "three"], 3)
+def test_parliaments_are_cross_validated_if_they_are_long_enough(tables, folder):
+    assert "parliament_folds" not in tables
+    results = run(folder, translations="debates", dated_corpus="absent")
+    assert not results.has("decade_divergences")
+    folds = results.table("parliament_folds")
+    assert set(folds["words"]) == {5_000}
+    sums = folds.groupby("language")[["bits", "test_words"]].sum()
+    assert sums["test_words"].tolist() == [32_000, 32_000]
+    bits = sums["bits"] / sums["test_words"]
+    assert bits.to_dict() == pytest.approx({"en": 1, "de": 0}, abs=0.05)
+
+
+def test_a_second_run_computes_nothing(folder):
+    before = set((folder / "cache" / "calls").iterdir())
+    run(folder)
+    assert set((folder / "cache" / "calls").iterdir()) == before != set()
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"sample": 3}, "sample"),
+        ({"samples": 3000}, "cycle is too small"),
+        ({"block_characters": 1000, "held_out_blocks": 200}, "too short"),
+        ({"days": ["one", "three"]}, "each of the days"),
+        ({"highest_order": 14}, "from 3 to 13"),
+        ({"language_order": 9}, "from 1 to 8"),
+        ({"smoothing": 1.0}, "smoothing"),
+        ({"compression_block_characters": 9}, "10 characters"),
+        ({"decade_words": 1}, "2 words"),
+        ({"days": ["one"]}, "two each"),
+    ],
+)
+def test_bad_settings_are_refused(folder, changes, message):
+    with pytest.raises(InputError, match=message):
+        run(folder, **changes)
