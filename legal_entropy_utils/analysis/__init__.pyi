@@ -16,8 +16,6 @@ from .comparisons import level as level
 from .comparisons import mean_of as mean_of
 from .comparisons import observe as observe
 from .comparisons import select as select
-from .gaps import COURT_PAIRS as COURT_PAIRS
-from .gaps import gap_table as gap_table
 from .guessing import RANKS as RANKS
 from .guessing import estimate as estimate
 from .guessing import guessing_table as guessing_table

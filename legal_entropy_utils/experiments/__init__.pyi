@@ -22,6 +22,7 @@ from .equal_size import is_trainable as is_trainable
 from .equal_size import matched_size as matched_size
 from .equal_size import matched_sizes as matched_sizes
 from .gap_words import shown_tokens as shown_tokens
+from .gaps import COURT_PAIRS as COURT_PAIRS
 from .gaps import gap_table as gap_table
 from .held_out import compare_corpora as compare_corpora
 from .held_out import lack as lack

@@ -11,7 +11,6 @@ from .guessing import play as play
 from .guessing import play_text as play_text
 from .guessing import rank_counts as rank_counts
 from .guessing import shannon_bounds as shannon_bounds
-from .markov import stationary_distribution as stationary_distribution
 from .match_length import match_lengths as match_lengths
 from .match_length import rate_from_matches as rate_from_matches
 from .ngrams import KneserNey as KneserNey

@@ -49,7 +49,7 @@ def migrate_results(run: dict[str, Any], folder: Path) -> dict[str, str]:
         return {}
     if version < 3:
         run["experiments"] = _experiments(run)
-        run["experiments"]["paper"]["predates"] = ["trends"]
+        run["experiments"]["paper"]["predates"] = ["trends", "shared reference"]
     records, texts = run["experiments"], {}
     for record in records.values():
         # Its digest was of another form, so the settings beside it have to stand in.

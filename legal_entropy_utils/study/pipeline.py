@@ -148,7 +148,9 @@ def _execute(name: str, study: Study, settings: Mapping[str, Any]) -> Share:
     texts, corpora = {}, prepare_corpora(None, study.trains_word2vec) if name == PAPER else {}
     for notebook, parameters in experiments.executions(name, settings, corpora):
         title = f"{PAPER}-{folder_name(parameters['corpus'])}" if notebook == PAPER else notebook
-        console.print(f"Executing the notebook {title!r}")
+        # A study that is small enough for threads is over too soon to need these lines.
+        if not current().threads:
+            console.print(f"Executing the notebook {title!r}")
         source = experiments.notebook_path(notebook)
         texts[f"notebooks/{title}.ipynb"] = execute(source, dict(parameters))
     saved = current().tables or {}

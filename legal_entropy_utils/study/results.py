@@ -156,7 +156,7 @@ class Results:
         return rows
 
     def predates(self, name: str) -> bool:
-        """Whether these results are older than this table, so that its absence says nothing."""
+        """Whether these results are older than this part of the method, and so cannot have it."""
         return name in self.run["experiments"]["paper"].get("predates", ())
 
     def _with_later_columns(self, name: str, rows: pd.DataFrame) -> pd.DataFrame:

@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 from legal_entropy_utils.analysis.comparisons import gap, jackknife
-from legal_entropy_utils.analysis.gaps import masked_levels
 from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.experiments.gaps import masked_levels
 from legal_entropy_utils.study.results import Results, csv_text
 
 A, B = np.random.default_rng(0).normal(5, [[1], [3]], (2, 12))

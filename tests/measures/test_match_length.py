@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.measures.markov import stationary_distribution
 from legal_entropy_utils.measures.match_length import entropy_rate, match_lengths
 
 CHAPTER = definitions("notebooks/information/compression.ipynb")
@@ -50,7 +49,7 @@ def test_a_duplicated_passage_moves_the_default_only_by_its_share():
 
 
 def test_a_chain_has_its_closed_form_and_is_sampled_by_it():
-    np.testing.assert_allclose(stationary_distribution(GOLDEN_MEAN), [2 / 3, 1 / 3])
+    np.testing.assert_allclose(CHAPTER.stationary_distribution(GOLDEN_MEAN), [2 / 3, 1 / 3])
     assert markov_entropy_rate(GOLDEN_MEAN) == pytest.approx(2 / 3)
     run = sample_chain(GOLDEN_MEAN, 50_000, np.random.default_rng(0))
     assert run.mean() == pytest.approx(1 / 3, abs=0.01)
@@ -70,10 +69,16 @@ def test_the_estimate_approaches_a_known_rate(average):
         (entropy_rate, ("",)),
         (entropy_rate, ("a",)),
         (entropy_rate, ("abab", "median")),
-        (markov_entropy_rate, (np.eye(2),)),
-        (markov_entropy_rate, ([[1, 1, 1], [1, 1, 1]],)),
     ],
 )
 def test_bad_input_is_refused(function, arguments):
     with pytest.raises(InputError):
         function(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("transitions", "message"), [(np.eye(2), "no single"), ([[1, 1, 1], [1, 1, 1]], "square")]
+)
+def test_a_chain_without_one_rate_is_refused(transitions, message):
+    with pytest.raises(ValueError, match=message):
+        markov_entropy_rate(transitions)
