@@ -8,6 +8,7 @@ import pytest
 import synthetic
 from chapters import definitions
 
+from legal_entropy_utils import parallel_map
 from legal_entropy_utils.analysis import corpus_gap, learning_curves, level, select
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.experiments import score_folds
@@ -195,6 +196,13 @@ def test_ppmd_needs_about_the_entropy_of_random_letters_and_little_for_a_repeat(
     train, test = map("".join, np.random.default_rng(0).choice(list("abcd"), (2, 40_000)))
     assert 2 < notebook.ppmd_bits(train, test) / len(test) < 2.4
     assert notebook.ppmd_bits(FORMULA * 20, FORMULA * 20) < 100
+
+
+def test_ppmd_can_be_sent_to_a_worker_process():
+    calls = [(FORMULA, FORMULA), (FORMULA, GERMAN)]
+    with session(jobs=2, threads=False):
+        found = parallel_map(notebook.ppmd_bits, calls)
+    assert found == [notebook.ppmd_bits(*call) for call in calls]
 
 
 def test_a_citation_is_found_where_it_stands_though_its_words_occur_twice():
