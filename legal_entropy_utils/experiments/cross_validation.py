@@ -76,10 +76,10 @@ def cross_validate(
 
     Examples
     --------
-    >>> from legal_entropy_utils import news
+    >>> from legal_entropy_utils import wikipedia
     >>> def plain_bytes(training, test):
     ...     return 8 * len(test.encode())
-    >>> folds = cross_validate(news().splitlines(), ["held_out_bits", plain_bytes], 20_000)
+    >>> folds = cross_validate(wikipedia(10), ["held_out_bits", plain_bytes], 20_000)
     >>> (folds[["bits", "plain_bytes"]].sum() / folds["characters"].sum()).round().tolist()
     [2.0, 8.0]
     """

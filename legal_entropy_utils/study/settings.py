@@ -221,9 +221,9 @@ class Study(Method, frozen=True):
 
 
 def _kind_of(default: Any) -> Any:
-    """A parameter has the type of its default. Counts are positive, and lists not empty."""
+    """A parameter has the type of its default. A whole number must be positive."""
     if isinstance(default, list | tuple):
-        return conlist(_kind_of(default[0]), min_length=1) if default else list
+        return conlist(_kind_of(default[0])) if default else list
     return PositiveInt if type(default) is int else type(default)
 
 

@@ -67,7 +67,9 @@ def test_it_reads_only_the_corpora_that_it_needs(here):
     (here / "narrow.csv").unlink()
     results = run(here, "two_courts", edit=('corpora = ["narrow", "wide"]', 'corpora = ["wide"]'))
     assert set(results.table("learning_curves")["corpus"]) == {"wide"}
-    assert {name for name, text in files(here / "out").items() if text != before[name]} < TWO_COURTS
+    assert {
+        name for name, text in files(here / "out").items() if text != before[name]
+    } == TWO_COURTS
     assert results.corpora == ["narrow", "wide"]
     assert changed(results) == {"paper": [], "robustness": []}
 

@@ -217,7 +217,7 @@ def test_a_cluster_gives_the_same_results_when_a_worker_is_killed(study, tmp_pat
         ("[corpora.a]\nsource = 'b'\nreader = 'scotus'", r"no \[sources.b\]"),
         (STUDY + "[robustness]", "no single corpus named 'scotus'"),
         (STUDY + "[two_courts]\nsize = [5000]", "two_courts.size: unknown setting"),
-        (STUDY + "[two_courts]\nsizes = []", "two_courts.sizes: List should have at least 1"),
+        (STUDY + "[two_courts]\nsizes = 5000", "two_courts.sizes: .* list"),
         (STUDY + "[two_courts]\ntest_words = -1", "two_courts.test_words: .* greater than 0"),
         (STUDY + "[two_courts]\nby_period = 3", "two_courts.by_period: .* string"),
         (STUDY + "[course]", r"no \[sources.gutenberg\]"),
