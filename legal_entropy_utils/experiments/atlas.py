@@ -19,6 +19,7 @@ from legal_entropy_utils.runner.parallel import Tables, joined, parallel_map
 from legal_entropy_utils.sampling.folds import Fold
 from legal_entropy_utils.sampling.held_out_corpus import HeldOutCorpus
 from legal_entropy_utils.sampling.prepared import Corpus
+from legal_entropy_utils.text.marks import plain_marks
 from legal_entropy_utils.text.tokens import tokenise
 
 EXCERPT_WORDS, EXCERPTS_PER_DECISION = 1_000, 2
@@ -58,7 +59,7 @@ def common_form(text: str) -> Words:
     >>> common_form("The Court’s well-known rule in § 12")
     ['the', 'courts', 'well', 'known', 'rule', 'in']
     """
-    plain = _SIGNS.sub(" ", text.lower().replace("’", "'"))
+    plain = _SIGNS.sub(" ", plain_marks(text).lower())
     *before_possessives, last = _POSSESSIVE.split(plain)
     return tokenise("s".join([*map(str.rstrip, before_possessives), last]))
 

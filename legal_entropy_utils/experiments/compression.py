@@ -13,6 +13,7 @@ from legal_entropy_utils.runner.parallel import Tables, joined, parallel_map
 from legal_entropy_utils.sampling.folds import stretch_folds
 from legal_entropy_utils.sampling.held_out_corpus import HeldOutCorpus
 from legal_entropy_utils.sampling.prepared import Corpus
+from legal_entropy_utils.text.marks import plain_marks
 
 _PIECE_WORDS, _PIECES_A_FOLD = 1_000, 20
 
@@ -33,12 +34,13 @@ def measure_text(corpus: Corpus, compress: bool) -> Tables:
     }
     documents[["gzip_ratio", "gzip_ratio_fixed"]] = np.nan
     if compress:
+        # The paper compresses its sources as they are typeset.
+        texts = corpus.texts() if corpus.about["public"] else map(plain_marks, corpus.texts())
+        encoded = list(map(str.encode, texts))
         documents[["gzip_ratio", "gzip_ratio_fixed"]] = [
-            (_ratio(text), _ratio(text[:FIXED_BYTES], FIXED_BYTES))
-            for text in map(str.encode, corpus.texts())
+            (_ratio(text), _ratio(text[:FIXED_BYTES], FIXED_BYTES)) for text in encoded
         ]
-        ends = (listed["start"] + listed["bytes"]).to_numpy()[: len(corpus.measured)]
-        summary["gzip_ratio"] = _ratio(corpus.text[: ends.max(initial=0)].tobytes())
+        summary["gzip_ratio"] = _ratio(b"\n".join(encoded[: len(corpus.measured)]))
     documents = documents.assign(text_language=listed["language"], corpus=corpus.name)
     return {"summary": pd.DataFrame([summary]), "documents": documents}
 

@@ -21,6 +21,7 @@ from legal_entropy_utils.runner.parallel import Tables
 from legal_entropy_utils.sampling import draws
 from legal_entropy_utils.sampling.prepared import Corpus
 from legal_entropy_utils.sampling.shared_tokens import used_by_several_cases
+from legal_entropy_utils.text.marks import plain_marks
 from legal_entropy_utils.text.phrases import join_phrases
 
 _ENTROPIES = [*LOCAL, "entropy_counted"]
@@ -159,7 +160,8 @@ def measure_replicate(*fields: Any) -> Tables:
         sentences = draws.sample_sentences(corpus, draw, lead)
         sample = corpus.sentences.take(sentences)
         if compress:
-            row["gzip_ratio"] = inverse_compression_ratio(draws.sample_text(corpus, sentences))
+            text = draws.sample_text(corpus, sentences).decode(errors="ignore")
+            row["gzip_ratio"] = inverse_compression_ratio(plain_marks(text))
     tokens, _ = train(sample, recipe, draw.seed, f"A sample of {corpus.name}")
     row |= {"words_used": len(sample.ids), "vocabulary": len(tokens)}
     for measure in _ENTROPIES:

@@ -10,8 +10,9 @@ from legal_entropy_utils.publish.outputs import emit
 
 # The spaces that running text would not have: around signs, and within numbers.
 _TIGHT = regex.compile(
-    r"""[ ](?=[\p{Pe}.,;:!?%”’'/-]) | (?<=[\p{Ps}$/-]|(?<!„[^“]*)“)[ ] | [ ](?=“)(?<=„[^“]*)
-    | (?<=\d|\d[ ][.,:])[ ](?=\d) | (?<=['’])[ ](?=(s|t|d|ll|re|ve)\b)""",
+    r"""[ ](?=[\p{Pe}.,;:!?%'/-]) | (?<=[\p{Ps}$/-])[ ]
+    | ((?<=")[ ]|[ ](?=")) (?<=^[^"]*"([^"]*"[^"]*")*[^"]*)  # within an open quotation
+    | (?<=\d|\d[ ][.,:])[ ](?=\d) | (?<=')[ ](?=(s|t|d|ll|re|ve)\b)""",
     regex.VERBOSE,
 )
 # Black on white in any theme, like the figures: on a dark page, more colour would be lighter.

@@ -12,6 +12,7 @@ import regex
 from legal_entropy_utils.compiled import compiled
 from legal_entropy_utils.encoded import Encoded, bounds_of
 from legal_entropy_utils.text.language import unspaced_share
+from legal_entropy_utils.text.marks import plain_marks
 
 _SPACE, _SIGN, _LETTER, _MARK, _WORD_ALONE = range(5)
 _CHARACTERS_AT_ONCE = 1_000_000
@@ -31,12 +32,12 @@ class TokenisedText(Encoded):
 
     @classmethod
     def of_texts(cls, texts: Iterable[str]) -> "TokenisedText":
-        """Cut texts into tokens. In a script without spaces, each letter is a word."""
+        """Cut texts into tokens, with plain marks. Without spaces, each letter is a word."""
         types: list[str] = []
         known_hashes = np.empty(0, np.uint64)
         lengths: Counter[int] = Counter()
         ids, spaced = [np.empty(0, np.int32)], [np.empty(0, bool)]
-        for owners, parts in _batches(texts):
+        for owners, parts in _batches(map(plain_marks, texts)):
             text = "\n".join(parts)
             points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
             starts, ends, hashes = _scan(points, _kinds(points))

@@ -22,7 +22,8 @@ def tokenise(sentence: str) -> list[str]:
     blanked = sentence.encode(errors="replace").translate(_ASCII_NON_LETTERS).decode()
     if blanked.isascii():
         return blanked.split()
-    pieces = unicodedata.normalize("NFC", blanked).split()
+    # Unicode counts these two apostrophes as letters.
+    pieces = unicodedata.normalize("NFC", blanked.replace("ʻ", " ").replace("ʼ", " ")).split()
     if "".join(pieces).isalpha():
         return pieces
     return [

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from legal_entropy_utils.publish import shaded
 from legal_entropy_utils.publish.outputs import captured
+from legal_entropy_utils.text.marks import plain_marks
 
 
 def page(tokens, bits=1.0, **options):
@@ -17,11 +18,12 @@ def page(tokens, bits=1.0, **options):
 @pytest.mark.parametrize(
     "text",
     [
-        "The Court's so-called “plain view” rule (§ 1983) cost $1,250.50, or 12%.",
+        "The Court's so-called “plain view” or “open” rule (§ 1983) cost $1,250.50, or 12%.",
         "Die „neue Frist“ endet am 12.03.2004; vgl. § 263 Abs. 1 StGB.",
     ],
 )
 def test_tokens_are_spaced_as_the_text_was(text):
+    text = plain_marks(text)
     passage = page(re.findall(r"[^\W\d]+|\S", text)).css_first("p").text()
     assert passage.strip() == text
 
