@@ -19,28 +19,32 @@ _PIECE_WORDS, _PIECES_A_FOLD = 1_000, 20
 
 
 def measure_text(corpus: Corpus, compress: bool) -> Tables:
-    """A row of `summary` and the `documents`: their sizes, and their inverse gzip ratios."""
+    """A row of `summary` and the `documents`: their sizes, and their inverse gzip ratios.
+
+    A document in another language is listed with its size, and counts for nothing else.
+    """
     listed, words = corpus.documents, corpus.tokenised.document_words
     documents = listed[["id", "date", "bytes"]].assign(words=words, number=listed.index)
+    count, tokens = len(corpus.measured), corpus.tokenised.selected(corpus.measured).text
     summary = {
         "corpus": corpus.name,
         "language": corpus.language,
-        "documents": len(documents),
+        "documents": count,
         "sentences": len(corpus.sentences) if "words" in listed else np.nan,
-        "words": words.sum(),
-        "word_types": corpus.tokenised.text.word_types.sum(),
-        "bytes": len(corpus.text),
+        "words": len(tokens.words),
+        "word_types": tokens.word_types[tokens.first_appearances()].sum(),
+        "bytes": (listed["start"] + listed["bytes"]).iloc[:count].to_numpy().max(initial=0),
         "gzip_ratio": np.nan,
     }
     documents[["gzip_ratio", "gzip_ratio_fixed"]] = np.nan
     if compress:
         # The paper compresses its sources as they are typeset.
-        texts = corpus.texts() if corpus.about["public"] else map(plain_marks, corpus.texts())
-        encoded = list(map(str.encode, texts))
-        documents[["gzip_ratio", "gzip_ratio_fixed"]] = [
-            (_ratio(text), _ratio(text[:FIXED_BYTES], FIXED_BYTES)) for text in encoded
+        typeset = str if corpus.about["public"] else plain_marks
+        texts = [typeset(text).encode() for text in corpus.texts(corpus.measured)]
+        documents.loc[: count - 1, ["gzip_ratio", "gzip_ratio_fixed"]] = [
+            (_ratio(text), _ratio(text[:FIXED_BYTES], FIXED_BYTES)) for text in texts
         ]
-        summary["gzip_ratio"] = _ratio(b"\n".join(encoded[: len(corpus.measured)]))
+        summary["gzip_ratio"] = _ratio(b"\n".join(texts))
     documents = documents.assign(text_language=listed["language"], corpus=corpus.name)
     return {"summary": pd.DataFrame([summary]), "documents": documents}
 

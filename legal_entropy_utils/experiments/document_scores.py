@@ -36,16 +36,15 @@ class Member(NamedTuple):
 def score_documents(corpora: Iterable[Corpus], method: Method) -> Tables:
     """`document_bits`, and with passages also `repeated_passages` and `passages`.
 
-    Each language has its own reference. A corpus whose cases are scattered adds to none.
+    Each language has its own reference, so a document in another language than its corpus's has
+    no score. A corpus whose cases are scattered adds to no reference.
     """
     members = defaultdict(list)
     for corpus in corpora:
-        for language, listed in corpus.documents.groupby("language", sort=False):
-            own = corpus.tokenised.selected(listed.index)
-            is_quoted = method.held_out.passages and language == corpus.language
-            ids = listed["id"][own.numbers].tolist() if is_quoted else None
-            years = corpus.years[own.numbers].astype(float).tolist()
-            members[language, own.scattered].append(Member(corpus.name, own, years, ids))
+        own = corpus.tokenised.selected(corpus.measured)
+        ids = corpus.documents["id"][own.numbers].tolist() if method.held_out.passages else None
+        years = corpus.years[own.numbers].astype(float).tolist()
+        members[corpus.language, own.scattered].append(Member(corpus.name, own, years, ids))
     return joined(parallel_map(_scores, [(together, method.seed) for together in members.values()]))
 
 

@@ -123,3 +123,23 @@ def test_the_mix_of_years_does_not_set_a_trend():
     for early, late in ((400, 130), (130, 400)):
         found = scores({"a": pd.concat([era(1950, early), era(2000, late)])})
         assert np.ptp(found.groupby("year")["held_out_bits"].mean()) < 0.01
+
+
+def test_a_repeated_passage_is_credited_with_the_documents_that_have_all_of_it():
+    # Most documents have each part of the formula, and few have all three or the same number.
+    parts = (
+        "the appeal is dismissed",
+        "for the reasons that were given in part",
+        "with costs to pay",
+    )
+    texts = synthetic.documents(40, seed=3, branching=200)
+    for n in range(40):
+        start, end = parts[0] * (n < 22), parts[2] * (n >= 19)
+        texts[n] += f" So {start} {parts[1]} {n % 2} by the court below on that day {end}."
+    results = compare(
+        {"a": texts}, measures="held_out_bits", language="en", jobs=1, held_out={"passages": True}
+    )
+    listed = results.table("repeated_passages")
+    assert listed["passage"].str.contains(parts[1]).any()
+    for passage, documents in listed[["passage", "documents"]].to_numpy():
+        assert documents == sum(passage in " ".join(text.split()) for text in texts)

@@ -67,16 +67,22 @@ def test_fields_keep_their_spelling_and_plain_numbers_stay_numbers():
 
 def test_documents_in_another_language_are_named_and_move_no_measure():
     stories = news().splitlines()
-    mixed = [*stories[:100], FRENCH * 4 + stories[0][:300], *stories[100:]]
+    mixed = [*stories[:100], FRENCH * 4 + stories[0][:300], *stories[100:], FRENCH * 9]
     clean, results = (
         compare({"a": texts}, measures=["held_out_bits", "gzip_ratio"])
         for texts in (stories, mixed)
     )
     foreign = results.documents("a").query("text_language != 'en'")
-    assert foreign[["id", "text_language"]].to_numpy().tolist() == [["text 101", "fr"]]
-    assert any("(1 in fr): text 101" in note for note in results.about("a")["notes"])
+    assert foreign[["id", "text_language"]].to_numpy().tolist() == [
+        ["text 101", "fr"],
+        ["text 302", "fr"],
+    ]
+    assert any("(2 in fr): text 101" in note for note in results.about("a")["notes"])
     assert results.table("held_out").equals(clean.table("held_out"))
-    assert results.summary["gzip_ratio"].item() == clean.summary["gzip_ratio"].item()
+    assert results.summary.equals(clean.summary)
+    assert foreign.loc[:, "gzip_ratio":"training_words"].isna().all(axis=None)
+    scores = results.documents("a").drop(foreign.index)["held_out_bits"]
+    assert scores.tolist() == clean.documents("a")["held_out_bits"].tolist()
 
 
 def test_a_group_of_one_opinion_does_not_reveal_the_party_of_its_case():
