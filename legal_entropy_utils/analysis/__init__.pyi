@@ -37,6 +37,7 @@ from .tables import treated as treated
 from .trends import LAYOUT_BREAKS as LAYOUT_BREAKS
 from .trends import ORDER_BYTES as ORDER_BYTES
 from .trends import period_trend as period_trend
+from .trends import stratum_trends as stratum_trends
 from .trends import trend as trend
 from .trends import trends as trends
 from .trends import yearly_means as yearly_means

@@ -13,6 +13,16 @@ from legal_entropy_utils.catalogue import HEADLINE, measure_named
 
 _MOST_NAMES, _MOST_LINES = 6, 12
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+# By `pairs.outcome`: what has become of a gap or a trend within the values of a field.
+OUTCOMES = {
+    "remains": "The {0} remains, so it is not only a matter of “{1}”.",
+    "partly remains": "The {0} shrinks, but a part remains that “{1}” does not explain.",
+    "shrinks": "The {0} shrinks: “{1}” explains some of it, and may explain all.",
+    "reverses": "The {0} reverses: the mix of “{1}” hides one in the other direction.",
+    "appears": "A {0} shows within “{1}” that is not clear overall.",
+    "none": "There is no significant {0} for “{1}” to explain.",
+    "cannot be told": "Whether “{1}” explains the {0} cannot be told: there is too little text.",
+}
 
 
 def answer(results: Measured) -> list[str]:
@@ -53,9 +63,17 @@ def answer(results: Measured) -> list[str]:
             if len(results.corpora) == 2
         ]
         why, *more = declined or [_nothing_compared(results)]
-        return [f"There is no verdict. {why}", *more, *beside, *_strata(results, tested)]
-    limits = [*declined, *_strata(results, tested), *_disagreements(results, gaps)]
-    return [_verdict(results, tested), *limits, _confounders(results, tested)]
+        verdict, limits = f"There is no verdict. {why}", [*more, *beside, *_strata(results, tested)]
+    else:
+        verdict = _verdict(results, tested)
+        limits = [*declined, *_strata(results, tested), *_disagreements(results, gaps)]
+        limits.append(_confounders(results, tested))
+    overall = _overall(results, tested)
+    if len(overall) == 1 and len(results.corpora) == 2:
+        verdict += f" {overall[0]}"
+    elif overall:
+        limits.insert(0, bulleted("The gaps overall and within:", overall, "overall.csv"))
+    return [verdict, *limits]
 
 
 def ranked_gaps(results: Measured, table: str = "comparisons") -> pd.DataFrame:
@@ -85,8 +103,34 @@ def ranked_gaps(results: Measured, table: str = "comparisons") -> pd.DataFrame:
 
 
 def _gap(row: pd.Series) -> str:
-    size = amount(row.difference, row.low, row.high, row.measure)
-    return f"{row.higher} minus {row.lower} is {size}"
+    return f"{row.higher} minus {row.lower} is {_amount(row, row.measure)}"
+
+
+def _amount(row: pd.Series, measure: str = HEADLINE) -> str:
+    return amount(row.difference, row.low, row.high, measure)
+
+
+def _overall(results: Measured, tested: pd.DataFrame) -> list[str]:
+    """For each pair, its overall gap and what becomes of that gap within the strata."""
+    if not results.has("overall"):
+        return []
+    rows, lines = results.table("overall"), []
+    turned = dict(list(ranked_gaps(results, "overall").merge(tested[PAIR]).groupby(PAIR)))
+    for pair, own in rows.groupby(PAIR, sort=False):
+        gaps = {row.gap: row for row in turned.get(pair, own).itertuples()}
+        overall, matched = gaps["overall"], gaps.get("matched")
+        sides = (overall.higher, overall.lower) if matched else map(results.label, pair)
+        line = f"Overall, {' minus '.join(f'“{side}”' for side in sides)} is {_amount(overall)}"
+        line += f", with models of {overall.words:,} words"
+        if matched and matched.words != overall.words:
+            line += (
+                f", and {Estimate(matched.difference):.2f} at the training size of the gap within"
+            )
+        if matched and len(results.corpora) > 2:
+            line += f". The gap within is {_amount(gaps['within'])}"
+        found = OUTCOMES[overall.outcome].format("gap", results.settings["within"])
+        lines.append(f"{line}. {found}")
+    return lines
 
 
 def _conditions(results: Measured, row: pd.Series) -> str:
@@ -109,7 +153,7 @@ def _verdict(results: Measured, tested: pd.DataFrame) -> str:
     clear, widest = tested[tested["distinguishable"]], tested.iloc[0]
     low, high, how = widest.lower, widest.higher, _conditions(results, widest)
     size = f"{'at least ' * bool(results.settings.get('within'))}{widest.words:,} words each"
-    gap = f"{amount(widest.difference, widest.low, widest.high, HEADLINE)}, with models of {size}"
+    gap = f"{_amount(widest)}, with models of {size}"
     if len(tested) == 1 and len(clear):
         return (
             f"{low} writes more predictably than {high}{how}: its held-out bits are lower by {gap}."
@@ -188,15 +232,13 @@ def _strata(results: Measured, tested: pd.DataFrame) -> Iterator[str]:
     if len(tested) == 1:
         own = ranked_gaps(results, "within").merge(tested[[*PAIR, "measure"]]).set_index("stratum")
         lines = [
-            f"“{row.Index}”: {amount(row.difference, row.low, row.high, HEADLINE)}, with models "
-            f"of {row.words:,} words and a weight of {row.weight:.0%}."
+            f"“{row.Index}”: {_amount(row)}, with models of {row.words:,} words and a weight of "
+            f"{row.weight:.0%}."
             for row in own.loc[in_order(own.index)].itertuples()
         ]
         pair = tested.iloc[0]
         lead = f"For each value of “{within}”, the gap of {pair.higher} minus {pair.lower} is:"
         yield bulleted(lead, lines, "within.csv")
-    elif len(tested):
-        yield f"within.csv has each pair's own gap for each value of “{within}”."
     strata = results.table("strata").fillna({"stratum": ""})
     largest_first = strata.groupby("stratum")["words"].sum().sort_values(ascending=False)
     lines = []
@@ -222,10 +264,10 @@ def _disagreements(results: Measured, gaps: pd.DataFrame) -> Iterator[str]:
     rows = rows[rows["adjusted"] == rows.join(verdicts, on=PAIR)["as_verdict"]]
     if results.settings.get("within"):
         rows = rows.loc[[measure_named(name).needs == "folds" for name in rows["measure"]]]
+    # A measure that finds no significant gap does not contradict one that does.
     clear, above, below = rows["distinguishable"].astype(bool), rows["low"] > 0, rows["high"] < 0
     kinds = {
         "points the other way": clear & below,
-        "finds no clear difference": clear & ~above & ~below,
         "suggests a difference that held-out bits do not confirm": ~clear & (above | below),
     }
     differing = pd.concat([rows[at].assign(kind=kind) for kind, at in kinds.items()])
@@ -237,7 +279,9 @@ def _disagreements(results: Measured, gaps: pd.DataFrame) -> Iterator[str]:
             else f"{kind} for “{pairs['lower'].item()}” against “{pairs['higher'].item()}”"
             for kind, pairs in own.groupby("kind", sort=False)
         ]
-        lines.append(f"{measure_named(measure).phrase} {listed(found, '{}')}.")
+        entry = measure_named(measure)
+        name = f"“{entry.label}”" if entry.needs == "model" else entry.phrase
+        lines.append(f"{name} {listed(found, '{}')}.")
     if len(lines) == 1:
         yield f"The measures disagree: {lines[0]}"
     elif lines:

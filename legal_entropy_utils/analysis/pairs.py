@@ -13,6 +13,7 @@ from legal_entropy_utils.analysis.comparisons import (
     Estimate,
     Measurement,
     Rate,
+    Terms,
     gap,
     matched_terms,
     mean_of,
@@ -107,11 +108,16 @@ class FoldGap(NamedTuple):
     a: str
     b: str
     words: int
-    total: Measurement
+    terms: Terms
     strata: list[Stratum]
     # Between languages, a gap that could not be adjusted says nothing about style.
     adjusted: bool
     is_fair: bool
+
+    @property
+    def total(self) -> Measurement:
+        """The sum of its terms."""
+        return weighted_sum(self.terms)
 
 
 def levels(results: Measured, measure: str) -> pd.DataFrame:
@@ -141,9 +147,8 @@ def compare_pairs(
     found, strata = [], []
     # A pair's first row is that of its verdict.
     for measure in sorted(models, key=lambda name: name != HEADLINE):
-        if bits_column(measure) not in folds:
-            continue
-        for a, b, words, total, parts, adjusted, is_fair in fold_gaps(folds, parliaments, measure):
+        for a, b, words, terms, parts, adjusted, is_fair in fold_gaps(folds, parliaments, measure):
+            total = weighted_sum(terms)
             p_value = total.p_value() if is_fair and measure == HEADLINE else np.nan
             found.append((a, b, words, measure, *total.estimate(), adjusted, p_value))
             strata += [
@@ -168,6 +173,50 @@ def compare_pairs(
     return tables
 
 
+def overall_gaps(
+    whole: pd.DataFrame, folds: pd.DataFrame, parliaments: Parliaments
+) -> pd.DataFrame:
+    """`overall.csv`: each pair's gap between `whole` corpora, beside that in its strata's `folds`.
+
+    A gap depends on the training size, so the `matched` one has the strata's sizes and weights.
+    The same text raises both, so the interval of the `change` errs on the wide side.
+    """
+
+    def by_pair(rows: pd.DataFrame) -> dict[tuple[str, str], FoldGap]:
+        return {(g.a, g.b): g for g in fold_gaps(rows, parliaments, HEADLINE) if g.is_fair}
+
+    overall, at_size = by_pair(whole), {n: by_pair(rows) for n, rows in whole.groupby("words")}
+    sums = {(*pair, own.words, "overall"): own.total for pair, own in overall.items()}
+    for pair, within in by_pair(folds).items():
+        matched = [
+            (part.weight * weight, observed)
+            for part in within.strata
+            for weight, observed in at_size[part.words][pair].terms
+        ]
+        change = [*within.terms, *((-weight, observed) for weight, observed in matched)]
+        for kind, terms in {"matched": matched, "within": within.terms, "change": change}.items():
+            sums[*pair, within.words, kind] = weighted_sum(terms)
+    found = [(*key, *total.estimate(), total.p_value()) for key, total in sums.items()]
+    rows = pd.DataFrame(found, columns=[*PAIR, "words", "gap", *Estimate._fields, "p_adjusted"])
+    rows["p_adjusted"] = rows.groupby("gap")["p_adjusted"].transform(lambda p: holm(p.to_numpy()))
+    signs = np.sign(rows["difference"]) * (rows["p_adjusted"] < 0.05)
+    for _, own in rows.groupby(PAIR):
+        tested = signs[own.index].rename(own["gap"]).drop("matched", errors="ignore")
+        rows.loc[own.index, "outcome"] = outcome(**tested)
+    return rows
+
+
+def outcome(overall: int, within: int = 0, change: int = 0) -> str:
+    """What becomes of a gap or a trend within strata. Each sign is 0 unless it is significant."""
+    if not overall:
+        return "appears" if within else "none"
+    if within == -overall:
+        return "reverses"
+    if change == -overall:
+        return "partly remains" if within else "shrinks"
+    return "remains" if within else "cannot be told"
+
+
 def holm(p_values: np.ndarray) -> np.ndarray:
     """P-values that allow for their number (Holm 1979)."""
     order, adjusted = np.argsort(p_values), np.empty(len(p_values))
@@ -184,6 +233,8 @@ def fold_gaps(
     the harmonic mean of its two sides' words, so that both corpora get one mix of strata.
     """
     column = bits_column(measure) if isinstance(measure, str) else measure.bits
+    if column not in folds:
+        return
     has_model = column in parliaments.shipped_folds
     shipped = observe(parliaments.shipped_folds, measure) if has_model else {}
     groups = folds.groupby("stratum", sort=False) if "stratum" in folds else [("", folds)]
@@ -208,7 +259,7 @@ def fold_gaps(
             is_fair = fair_weights is not None
             adjusted = is_fair and weights != {a: 1, b: -1}
             words = min(part.words for part in parts)
-            yield FoldGap(a, b, words, weighted_sum(terms), parts, adjusted, is_fair)
+            yield FoldGap(a, b, words, terms, parts, adjusted, is_fair)
 
 
 def _samples(replicates: pd.DataFrame, unit: str, measure: str) -> pd.DataFrame:

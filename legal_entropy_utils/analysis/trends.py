@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from legal_entropy_utils.analysis.comparisons import Estimate, Measurement, contrast
+from legal_entropy_utils.analysis.comparisons import Estimate, Measurement, contrast, select
 from legal_entropy_utils.catalogue import HEADLINE
 from legal_entropy_utils.measures.compression import FIXED_BYTES
 
@@ -74,13 +74,31 @@ def period_trend(folds: pd.DataFrame, measure: str = HEADLINE, among: int = 1) -
 
     If it is one `among` several trends, it gets Bonferroni's wider interval.
     """
-    by_year = dict(list(folds.groupby("year")))
-    decades = (np.array(list(by_year)) - np.mean(list(by_year))) / 10
-    terms = zip(decades / (decades @ decades), by_year.values(), strict=True)
-    return contrast(terms, measure, among)
+    return contrast(_slope_terms(folds), measure, among)
+
+
+def _slope_terms(folds: pd.DataFrame) -> list[tuple[float, pd.DataFrame]]:
+    """Each period with its weight in the slope. Strata share it, each at a height of its own."""
+    periods = folds.assign(stratum=folds.get("stratum", "")).groupby(["stratum", "year"])
+    years = periods["year"].first()
+    decades = (years - years.groupby(level="stratum").transform("mean")) / 10
+    return [(decades[key] / (decades @ decades), rows) for key, rows in periods]
+
+
+def stratum_trends(folds: pd.DataFrame, among: int = 1) -> dict[str, Estimate]:
+    """A corpus's slope `within` strata, its overall slope at a `matched` size, and the `change`.
+
+    The same text moves both slopes, so the interval of the change errs on the wide side.
+    """
+    folds = folds.fillna({"stratum": ""})
+    matched = _slope_terms(select(folds, stratum=""))
+    within = _slope_terms(folds[folds["stratum"] != ""])
+    change = [*within, *((-weight, rows) for weight, rows in matched)]
+    found = {"matched": matched, "within": within, "change": change}
+    return {kind: contrast(terms, HEADLINE, among) for kind, terms in found.items()}
 
 
 def trends(folds: pd.DataFrame) -> pd.DataFrame:
-    """`trends.csv`: a slope for each corpus that was measured by period."""
+    """`trends.csv`: each corpus's slope through its periods, within any strata that they have."""
     rows = [(name, *period_trend(own)) for name, own in folds.groupby("corpus", sort=False)]
     return pd.DataFrame(rows, columns=["corpus", "slope", "low", "high"])

@@ -75,11 +75,12 @@ def date_of_file(name: str, content: Content, ledger: Ledger) -> datetime.date |
     return stated or next(filter(None, map(stated_date, caption)), None) or date_in_name(name)
 
 
-def kept_fields(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Each name's first value, unless that is prose: results must hold no running text."""
+def kept_fields(pairs: Iterable[tuple[str, str]], named: str | None = None) -> dict[str, str]:
+    """Each name's first value, unless that is prose and the user has not `named` the field."""
     fields: dict[str, str] = {}
     for name, value in pairs:
-        if not is_prose(value) and not is_prose(name) and (value := one_line(value)):
+        is_named = named and plain_name(name) == plain_name(named)
+        if (is_named or not (is_prose(value) or is_prose(name))) and (value := one_line(value)):
             fields.setdefault(one_line(name), value)
     return fields
 

@@ -33,6 +33,7 @@ from .method import Method as Method
 from .models import named_models as named_models
 from .models import with_functions as with_functions
 from .periods import period_parts as period_parts
+from .periods import stratum_period_parts as stratum_period_parts
 from .word2vec import equal_size_replicates as equal_size_replicates
 from .word2vec import measure_replicate as measure_replicate
 from .word2vec import measure_vocabulary as measure_vocabulary

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from legal_entropy_utils.analysis.pairs import Parliaments, compare_pairs
+from legal_entropy_utils.analysis.pairs import Parliaments, compare_pairs, overall_gaps
 from legal_entropy_utils.experiments.cross_validation import SCATTERED, fold_row, score_folds
 from legal_entropy_utils.experiments.gap_words import gap_words, token_parts
 from legal_entropy_utils.experiments.method import Method
@@ -27,7 +27,7 @@ class Part(NamedTuple):
     corpus: Corpus
     words: int
     documents: Sequence[int]
-    # Columns for its rows. The first names the part, as a period or a stratum.
+    # Columns for its rows. Those of text name the part, as a period or a stratum.
     labels: Mapping[str, Any] = {}
     # Whether another experiment reads the same folds.
     remember: bool = False
@@ -67,7 +67,11 @@ def whole_parts(corpora: Corpora, method: Method) -> list[Part]:
     """Each corpus at the sizes of its pairs. One that meets no other has its own largest size."""
     limit = method.held_out.largest_size
     reaches = {name: size for name, own in corpora.items() if (size := reach(own, limit=limit))}
-    sizes = _sizes(reaches, parliaments_for({name: corpora[name] for name in reaches}))
+    within = method.within is not None
+    sizes = _sizes(reaches, parliaments_for({name: corpora[name] for name in reaches}, within))
+    # The gap within strata is set against the overall gap at the strata's own sizes.
+    for part in stratum_parts(corpora, method) if within else []:
+        sizes[part.corpus.name].add(part.words)
     return [
         Part(corpora[name], words, corpora[name].measured)
         for name, most in reaches.items()
@@ -77,9 +81,10 @@ def whole_parts(corpora: Corpora, method: Method) -> list[Part]:
 
 def stratum_parts(corpora: Corpora, method: Method) -> list[Part]:
     """The documents with each value of the field `within`, at the sizes of their pairs."""
-    parts, limit = [], method.held_out.largest_size
+    parts = []
+    limits = {name: reach(own, limit=method.held_out.largest_size) for name, own in corpora.items()}
     for stratum, members in strata(corpora, str(method.within)).items():
-        reaches = {n: size for n in members if (size := reach(corpora[n], members[n], limit))}
+        reaches = {n: size for n in members if (size := reach(corpora[n], members[n], limits[n]))}
         parliaments = parliaments_for({name: corpora[name] for name in reaches}, within=True)
         parts += [
             Part(corpora[name], words, members[name], {"stratum": stratum})
@@ -121,7 +126,8 @@ def measure_parts(
     calls, models = [], with_functions(method.models)
     for corpus, words, documents, labels, remember in parts:
         # Rows with one `sample` test the same text or its translation, and are paired.
-        sample = [corpus.about.get("parallel_to") or corpus.name, *list(labels.values())[:1]]
+        sample = [corpus.about.get("parallel_to") or corpus.name]
+        sample += [label for label in labels.values() if isinstance(label, str)]
         keys = {"corpus": corpus.name, **labels, "sample": " | ".join(sample)}
         design = {"words": words, "seed": method.seed, "remember": remember}
         calls.append((corpus.tokenised, documents, models, design, table, keys, shown))
@@ -159,6 +165,8 @@ def compare_corpora(tables: Tables, corpora: Corpora, method: Method) -> Tables:
     found = compare_pairs(replicates, folds, parliaments, method.sampling.units[0], models)
     if within:
         found["strata"] = strata_sizes(corpora, str(method.within))
+        if "held_out" in tables:
+            found["overall"] = overall_gaps(tables["held_out"], folds, parliaments)
     elif "token_parts" in tables:
         pairs, languages = found["comparisons"], parliaments.languages
         found["gap_words"] = gap_words(tables["token_parts"], folds, pairs, languages)

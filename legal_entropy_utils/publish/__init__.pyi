@@ -26,11 +26,11 @@ from .questions import notes as notes
 from .questions import placed_corpora as placed_corpora
 from .questions import placement_sentences as placement_sentences
 from .questions import published_atlas as published_atlas
+from .questions import show_answer as show_answer
 from .questions import show_change as show_change
 from .questions import show_place as show_place
 from .report_figures import chart as chart
 from .report_figures import own_models as own_models
-from .report_figures import show_answer as show_answer
 from .report_figures import show_levels as show_levels
 from .report_figures import show_lines as show_lines
 from .shading import shaded as shaded

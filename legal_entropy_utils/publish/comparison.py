@@ -61,7 +61,8 @@ def compare(
         The column that holds the documents. By default it is found. The other columns are kept.
     within : str, optional
         A column, such as the subject. The corpora are compared within each of its values, and
-        the verdict is on the combined gap.
+        the verdict is on the combined gap. The answer sets it against the overall gap, and each
+        corpus's trend is given within those values too.
     measures : str, function or list of them
         By default all of them. `"held_out_bits"` alone is by far the quickest. A model of your own
         is a function `(training: str, test: str) -> float`, as for `cross_validate`. It stands in
@@ -96,7 +97,7 @@ def compare(
         given = corpora.values() if isinstance(corpora, Mapping) else [corpora]
         paths = [Path(one).expanduser() for one in given if isinstance(one, str | os.PathLike)]
         check_replaceable(Path(out), "run.json", paths)
-    prepared = by_name(_prepared(corpora, by, text, language))
+    prepared = by_name(_prepared(corpora, by, text, language, within))
     if method.trains_word2vec:
         prepared = {name: with_sentences(corpus) for name, corpus in prepared.items()}
     recorded = method.model_dump(mode="json", exclude={"measures"}, exclude_none=True)
@@ -111,7 +112,9 @@ def compare(
     return Comparison(results.folder, results.texts)
 
 
-def _prepared(corpora: Any, by: str | None, text: str | None, language: str | None) -> list[Corpus]:
+def _prepared(
+    corpora: Any, by: str | None, text: str | None, language: str | None, within: str | None
+) -> list[Corpus]:
     """Read a mapping of names to corpora, or one table or path that `by` divides."""
     if isinstance(corpora, pd.DataFrame | str | os.PathLike):
         corpora = {"corpus": corpora}
@@ -124,7 +127,7 @@ def _prepared(corpora: Any, by: str | None, text: str | None, language: str | No
     for name, given in corpora.items():
         if not str(name).strip():
             raise InputError("Each corpus needs a name.")
-        ledger = Ledger()
+        ledger = Ledger(named_field=within)
         try:
             found += prepare_records(_records(given, by, text, ledger), str(name), code, ledger)
         except InputError as error:

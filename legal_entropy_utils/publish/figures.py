@@ -2,10 +2,12 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+import regex
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -83,6 +85,13 @@ def colour(corpus: str, among: Sequence[str] = _BOOK_CORPORA) -> str:
 def literal(text: str) -> str:
     """A user's text for a label: dollar signs are not mathematics, and no underscore hides it."""
     return ("\u200b" if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+def name_lines(name: str) -> list[str]:
+    """A name wrapped to a figure's width, between words if it can be, and never within a letter."""
+    most = 24 if regex.search(r"[^\0-\u052f\p{P}]", name) else 40
+    text = regex.sub(r"[\s\p{Cc}]+", " ", name)
+    return list(map(literal, regex.findall(rf"\X{{1,{most}}}(?: |$)|\X{{1,{most}}}", text)))
 
 
 def legend_below(figure: Figure, columns: int = 3) -> None:
@@ -202,7 +211,10 @@ def atlas_figure(
     """
     if marked is None:
         marked = pd.Series(_PAPERS_COURTS, name="label").to_frame().join(courts[RELATIVE]).dropna()
-    height = _GROUP_HEIGHT * len(_GROUPS) + _COURT_HEIGHT * len(marked)
+    names = [name_lines(label) for label in marked["label"]]
+    heights = [_COURT_HEIGHT + _LINE_INCHES * (len(lines) - 1) for lines in names]
+    tops = np.cumsum([_GROUP_HEIGHT * len(_GROUPS), *heights])
+    height = tops[-1]
     # Fixed margins, since Matplotlib cannot measure the glyphs of a name in every script.
     figure = Figure((width, height + 0.85))
     figure.set_layout_engine("none")
@@ -218,11 +230,10 @@ def atlas_figure(
         axes.plot(means, places, "o", color=color, markersize=5.5, alpha=0.75, markeredgewidth=0)
         axes.vlines(means.mean(), top + 0.24, top + 0.54, INK, linewidth=2, zorder=3)
         drawn.append(means.rename_axis("label").reset_index().assign(group=title))
-    for number, row in enumerate(marked.itertuples()):
-        top = _GROUP_HEIGHT * len(_GROUPS) + _COURT_HEIGHT * number
-        _title(axes, top, literal(f"{row.label:.40}"), INK)
-        axes.hlines(top + 0.29, row.relative_low, row.relative_high, INK)
-        axes.plot(row.relative, top + 0.29, "D", color=INK, markersize=5)
+    for row, lines, (top, bottom) in zip(marked.itertuples(), names, pairwise(tops), strict=True):
+        _title(axes, top, "\n".join(lines), INK)
+        axes.hlines(bottom - 0.09, row.relative_low, row.relative_high, INK)
+        axes.plot(row.relative, bottom - 0.09, "D", color=INK, markersize=5)
     axes.axvline(0, color=colour("parliament"), linewidth=1.2, zorder=1)
     for x, side, words in (0, "left", "← more predictable"), (1, "right", "less predictable →"):
         axes.annotate(words, (x, 1), (0, 5), "axes fraction", "offset points", ha=side)

@@ -17,6 +17,7 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
+import regex
 from matplotlib.figure import Figure
 from selectolax.lexbor import LexborHTMLParser
 
@@ -100,8 +101,9 @@ def say(markdown: str) -> None:
 
 def plain(text: object) -> str:
     """Text that stays text inside Markdown."""
-    markup = r"[\\`*_{}\[\]()<>&#+!|~$:@\"']"
-    return re.sub(markup, lambda sign: f"&#{ord(sign[0])};", " ".join(str(text).split()))
+    # At the start of a line, a hyphen or a number with a full stop would open a list.
+    markup = r"[\\`*_{}\[\]()<>&#+!|~$:@\"']|^-|(?<=^\d+)\."
+    return regex.sub(markup, lambda sign: f"&#{ord(sign[0])};", " ".join(str(text).split()))
 
 
 def show(

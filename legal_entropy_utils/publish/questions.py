@@ -1,21 +1,36 @@
-"""What the report and the terminal say of each corpus: its notes, its place and its trend."""
+"""What the report and the terminal say of each corpus: the answer, notes, place and trend."""
 
 import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
-import regex
 
-from legal_entropy_utils.analysis.answer import bulleted, in_order, listed, percent
+from legal_entropy_utils.analysis.answer import (
+    OUTCOMES,
+    answer,
+    bulleted,
+    in_order,
+    listed,
+    percent,
+)
 from legal_entropy_utils.analysis.comparisons import Estimate, mean_of, select
-from legal_entropy_utils.analysis.trends import LAYOUT_BREAKS, period_trend
-from legal_entropy_utils.catalogue import HEADLINE
+from legal_entropy_utils.analysis.pairs import outcome
+from legal_entropy_utils.analysis.trends import LAYOUT_BREAKS, period_trend, stratum_trends
+from legal_entropy_utils.catalogue import COMPARED, HEADLINE
 from legal_entropy_utils.locations import PUBLISHED_RESULTS
 from legal_entropy_utils.publish.figures import RELATIVE, atlas_figure
 from legal_entropy_utils.publish.outputs import show
-from legal_entropy_utils.publish.report_figures import WIDTH, say_all, show_lines
+from legal_entropy_utils.publish.report_figures import (
+    WIDTH,
+    own_models,
+    say_all,
+    show_gaps,
+    show_levels,
+    show_lines,
+)
 from legal_entropy_utils.sampling.folds import FEWEST_WORDS
 from legal_entropy_utils.study.results import Results
 
@@ -28,6 +43,29 @@ _TRENDS = {
     0: ("shows no statistically significant trend", "not significant"),
     1: ("has become less predictable", "so it has become less predictable"),
 }
+
+
+def show_answer(results: Results) -> str | None:
+    """Show the verdict, its figure and its limits, and return the name of the figure's measure.
+
+    A single corpus opens with its place and its trend. The user's own models come last.
+    """
+    verdict, *limits = answer(results)
+    if len(results.corpora) == 1 and (opening := [*places(results), *changes(results)]):
+        say_all(opening, "> ")
+        _draw_place(results)
+        _draw_change(results)
+        say_all([verdict])
+    else:
+        say_all([verdict], "> ")
+    shown = (
+        m for m in COMPARED if (m == HEADLINE and show_gaps(results)) or show_levels(results, m)
+    )
+    measure = next(shown, None)
+    say_all(limits)
+    for model in own_models(results):
+        show_levels(results, model)
+    return measure
 
 
 def notes(results: Results) -> list[str]:
@@ -141,6 +179,10 @@ def places(results: Results) -> list[str]:
 def show_place(results: Results) -> None:
     """Say where each corpus lies among the book's courts, and show it there."""
     say_all(places(results))
+    _draw_place(results)
+
+
+def _draw_place(results: Results) -> None:
     placed = placed_corpora(results).set_index("corpus").sort_values("relative")
     if placed.empty:
         return
@@ -153,16 +195,9 @@ def show_place(results: Results) -> None:
         caption += f" Only the {_MOST_PLACED} corpora with most decisions are drawn."
         placed = placed[placed["decisions"].rank(method="first", ascending=False) <= _MOST_PLACED]
     placed = placed.loc[in_order(placed.index, results.label)]
-    marked = placed.assign(label=placed["label"].map(_shortened))
-    figure, data = atlas_figure(published_atlas(), marked, WIDTH)
+    figure, data = atlas_figure(published_atlas(), placed, WIDTH)
     alt = "The book's jurisdictions in rows by tradition and docket, and the corpora below them."
     show(figure, caption, alt, data, "among-the-courts", as_text=True)
-
-
-def _shortened(name: str) -> str:
-    """A name that fits on one line. Its end stays, since long names often differ only there."""
-    letters = regex.findall(r"\X", name)
-    return name if len(letters) <= 28 else "".join([*letters[:16], "…", *letters[-10:]])
 
 
 def layout_breaks(results: Results, corpus: str, documents: pd.DataFrame) -> list[int]:
@@ -195,9 +230,14 @@ def changes(results: Results) -> list[str]:
         direction, caveat = period_trend(folds, among=len(trends)).sign, ""
         if slope.sign != direction:
             caveat = f" That could be chance, among {len(trends):,} corpora."
+        if direction:
+            caveat += _single_period(folds, direction)
+        caveat += _outside_periods(folds, documents)
         if breaks := layout_breaks(results, name, documents):
             years = listed(map(str, breaks), "{}")
             caveat += f" Its source changes its layout in {years}, which can itself move the bits."
+        if results.settings.get("within") and not results.predates("trends within"):
+            caveat += _within(results, name, direction, len(trends))
         sentences[name] = (
             f"{_TRENDS[direction][0]} {span}: its held-out bits change by {value} bits per "
             f"character per decade {interval}, over {folds['period'].nunique()} periods with "
@@ -210,6 +250,45 @@ def changes(results: Results) -> list[str]:
         "intervals. A trend counts as significant only after allowing for the number of corpora:"
     )
     return _paragraphs(results, sentences, lead, short, "trends.csv")
+
+
+def _single_period(folds: pd.DataFrame, direction: int) -> str:
+    """A sentence on the period, if there is one, without which a trend is not significant."""
+    periods = folds["period"].unique() if folds["period"].nunique() > 2 else []
+    without = {period: period_trend(folds[folds["period"] != period]) for period in periods}
+    lost = [period for period in periods if without[period].sign != direction]
+    if not lost:
+        return ""
+    period = min(lost, key=lambda period: direction * without[period].difference)
+    return (
+        f" That rests on a single period: without {period}, the change is {without[period]:+.3f}."
+    )
+
+
+def _outside_periods(folds: pd.DataFrame, documents: pd.DataFrame) -> str:
+    years = documents["year"].dropna()
+    for period in folds["period"].unique():
+        years = years[~years.between(int(period.split("–")[0]), int(period.split("–")[-1]))]
+    if years.empty:
+        return ""
+    dated = listed(np.unique(years), "{:.0f}")
+    return f" It leaves out {len(years):,} of the documents, dated outside these periods: {dated}."
+
+
+def _within(results: Results, name: str, direction: int, among: int) -> str:
+    """Sentences on a corpus's trend within the values of a field."""
+    field, table = results.settings["within"], "stratum_periods"
+    folds = select(results.table(table), corpus=name) if results.has(table) else pd.DataFrame()
+    if folds.empty:
+        found = OUTCOMES[outcome(direction)].format("trend", field)
+        return f" No value of “{field}” fills two periods of {FEWEST_WORDS:,} words. {found}"
+    slopes, strict = stratum_trends(folds), stratum_trends(folds, among)
+    found = OUTCOMES[outcome(direction, strict["within"].sign, strict["change"].sign)]
+    return (
+        f" Within “{field}” ({listed(folds['stratum'].dropna().unique())}), the change is "
+        f"{slopes['within']:+.3f}, against {Estimate(slopes['matched'].difference):+.3f} overall, "
+        f"both with models of {folds['words'].max():,} words. {found.format('trend', field)}"
+    )
 
 
 def _lack(documents: pd.DataFrame, about: Mapping[str, Any]) -> str:
@@ -229,6 +308,10 @@ def _lack(documents: pd.DataFrame, about: Mapping[str, Any]) -> str:
 def show_change(results: Results) -> None:
     """Say whether each corpus has changed over time, and show its held-out bits by period."""
     say_all(changes(results))
+    _draw_change(results)
+
+
+def _draw_change(results: Results) -> None:
     if not results.has("periods"):
         return
     by_period = results.table("periods").groupby(["corpus", "year", "period", "words"], sort=False)

@@ -20,8 +20,7 @@ from legal_entropy_utils.locations import ROOT
 from legal_entropy_utils.publish.figures import use_style
 from legal_entropy_utils.publish.latex import latex_table
 from legal_entropy_utils.publish.outputs import plain
-from legal_entropy_utils.publish.questions import show_change, show_place
-from legal_entropy_utils.publish.report_figures import show_answer
+from legal_entropy_utils.publish.questions import show_answer
 from legal_entropy_utils.runner.cells import KEY, Cell, Output, captured, run_cell
 from legal_entropy_utils.runner.parallel import parallel_map
 from legal_entropy_utils.runner.session import Session, session
@@ -30,7 +29,8 @@ from legal_entropy_utils.study.results import Results, folder_name
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
 # A process takes as long to start as this many pages take to write.
 _PAGES_PER_PROCESS = 25
-_MAIN_FILES = ["comparisons", "within", "strata", "courts", "trends", "summary", "dropped"]
+_MAIN_FILES = ["comparisons", "overall", "within", "strata"]
+_MAIN_FILES += ["courts", "trends", "trends_within", "summary", "dropped"]
 # A page that was sent without its folder cannot load this picture, and then unlinks the files.
 _MARKER = "figures/blank.svg"
 _UNLINK = "document.querySelectorAll('.files a').forEach((link) => link.removeAttribute('href'))"
@@ -69,9 +69,6 @@ def summary_html(results: Results) -> str:
     with mpl.rc_context(), captured() as outputs:
         use_style()
         show_answer(results)
-        if len(results.corpora) == 1:
-            show_place(results)
-            show_change(results)
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_markup, outputs))}</div>'
 
 

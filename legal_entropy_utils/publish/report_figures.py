@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 from matplotlib.transforms import Affine2D
 
-from legal_entropy_utils.analysis.answer import answer, in_order, ranked_gaps
+from legal_entropy_utils.analysis.answer import in_order, ranked_gaps
 from legal_entropy_utils.analysis.comparisons import select
 from legal_entropy_utils.analysis.pairs import PAIR, levels
-from legal_entropy_utils.catalogue import COMPARED, HEADLINE, MEASURES, measure_named
-from legal_entropy_utils.publish.figures import GREY, INK, colour, literal
+from legal_entropy_utils.catalogue import HEADLINE, MEASURES, measure_named
+from legal_entropy_utils.publish.figures import GREY, INK, colour, name_lines
 from legal_entropy_utils.publish.outputs import plain, say, show
 from legal_entropy_utils.study.results import Results
 
@@ -38,16 +38,9 @@ def chart(height: float = 2.3, left: float = 0.75, below: float = 0.5, **labels:
     return axes
 
 
-def _lines(name: str) -> list[str]:
-    """A name wrapped to a figure's width, between words if it can be, and never within a letter."""
-    most = 24 if regex.search(r"[^\0-\u052f\p{P}]", name) else 40
-    text = regex.sub(r"[\s\p{Cc}]+", " ", name)
-    return list(map(literal, regex.findall(rf"\X{{1,{most}}}(?: |$)|\X{{1,{most}}}", text)))
-
-
 def _dots(names: Sequence[str], rows: pd.DataFrame, colours: Sequence[str], xlabel: str) -> Axes:
     """A named line for each row of a value and the two ends of its interval."""
-    wrapped = list(map(_lines, names))
+    wrapped = list(map(name_lines, names))
     places = pd.Series([len(lines) + 1.3 for lines in wrapped]).cumsum()
     axes = chart(_LINE * places.max(), left=0.2, xlabel=xlabel)
     across = axes.get_yaxis_transform()
@@ -104,7 +97,7 @@ def show_levels(results: Results, measure: str) -> bool:
     return True
 
 
-def _show_gaps(results: Results) -> bool:
+def show_gaps(results: Results) -> bool:
     """Show the gaps themselves, where they are not the differences of the corpora's own levels."""
     if len(results.corpora) == 1:
         return False
@@ -112,20 +105,29 @@ def _show_gaps(results: Results) -> bool:
     within = results.settings.get("within")
     if pairs.empty or not (within or pairs["adjusted"].any()):
         return False
-    rows = pairs.assign(name="“" + pairs["higher"] + "” minus “" + pairs["lower"] + "”")
+    rows = pairs.assign(name="“" + pairs["higher"] + "” minus “" + pairs["lower"] + "”", colour=INK)
     caption = "Gaps in held-out bits, with 95% confidence intervals."
+    if results.has("overall"):
+        overall = select(ranked_gaps(results, "overall"), gap="matched")
+        overall = overall.merge(rows[[*PAIR, "name"]]).set_axis(rows.index)
+        rows = pd.concat(
+            [
+                overall.assign(name=overall["name"] + ", overall", colour=GREY),
+                rows.assign(name=rows["name"] + f", within “{within}”"),
+            ]
+        ).sort_index(kind="stable")
+        caption += " The overall gap is grey, and has the training size of the gap within."
     if within and len(pairs) == 1:
         own = ranked_gaps(results, "within").merge(pairs[[*PAIR, "measure"]]).set_index("stratum")
         own = own.loc[in_order(own.index)]
-        rows = pd.concat(
-            [rows.assign(name=rows["name"] + ", combined"), own.assign(name=own.index)]
-        )
+        rows = pd.concat([rows, own.assign(name="Only “" + own.index + "”", colour=INK)])
     caption += f" Corpora are compared within each value of “{within}”." * bool(within)
     caption += " Those in two languages are adjusted for language." * bool(pairs["adjusted"].any())
     caption += f" These are the first {_MOST}; the data has all." * (len(rows) > _MOST)
+    colours = rows["colour"].head(_MOST)
     rows = rows[["name", "difference", "low", "high"]].reset_index(drop=True)
     first = rows.head(_MOST).set_index("name")
-    axes = _dots(first.index, first, [INK] * len(first), "Gap (bits per character)")
+    axes = _dots(first.index, first, colours, "Gap (bits per character)")
     axes.axvline(0, color=GREY, linewidth=1, zorder=1)
     alt = "A dot and an interval for each gap, beside a line at zero."
     show(cast(Figure, axes.figure), caption, alt, rows, "gaps", as_text=True)
@@ -142,23 +144,6 @@ def say_all(paragraphs: Iterable[str], prefix: str = "") -> None:
 def own_models(results: Results) -> list[str]:
     """The names of the user's own models among the measures."""
     return [name for name in results.settings.get("measures", []) if name not in MEASURES]
-
-
-def show_answer(results: Results) -> str | None:
-    """Show the verdict, its figure and its limits, and return the name of the figure's measure.
-
-    A figure for each of the user's own models follows.
-    """
-    verdict, *limits = answer(results)
-    say_all([verdict], "> ")
-    shown = (
-        m for m in COMPARED if (m == HEADLINE and _show_gaps(results)) or show_levels(results, m)
-    )
-    measure = next(shown, None)
-    say_all(limits)
-    for model in own_models(results):
-        show_levels(results, model)
-    return measure
 
 
 def show_lines(
@@ -179,7 +164,7 @@ def show_lines(
         corpora = list(results.summary["words"][corpora].nlargest(_MOST).index)
         caption += f" Only the {len(corpora)} largest corpora are drawn; the data has all."
     corpora = in_order(sorted(corpora, key=results.corpora.index), results.label)
-    names = [_lines(results.label(corpus)) for corpus in corpora]
+    names = [name_lines(results.label(corpus)) for corpus in corpora]
     axes = chart(below=0.55 + _LINE * sum(0.9 * len(lines) + 0.2 for lines in names), **labels)
     for place, (corpus, lines) in enumerate(zip(corpora, names, strict=True)):
         # A corpus has one colour and one marker in all figures, whichever others they show.

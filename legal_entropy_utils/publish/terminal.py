@@ -49,7 +49,7 @@ def _first(lines: list[str]) -> list[str]:
 
 def _summary(results: Results) -> Table:
     measured = levels(results, HEADLINE).set_index("corpus")
-    words = measured["words"].min()
+    words = measured["words"].mode().max()
     rows = results.summary.assign(**{HEADLINE: measured["value"][measured["words"] == words]})
     caption = f"Bits per character, with models of {words:,} words"
     caption += ", not adjusted for language" * (rows["language"].nunique() > 1)

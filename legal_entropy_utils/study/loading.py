@@ -150,7 +150,7 @@ def _read_all(
     entries: Mapping[str, CorpusSettings], sentences: bool = False
 ) -> dict[str, list[Corpus]]:
     """The corpora of each entry. Every input is checked before the long work on any."""
-    now, sources = current(), current_study().sources
+    now, sources, within = current(), current_study().sources, current_study().within
     new = {name: entry for name, entry in entries.items() if (name, entry) not in now.corpora}
     for name, entry in new.items():
         if entry.path:
@@ -164,7 +164,7 @@ def _read_all(
     paths = {name: entry.path or archives[str(entry.source)] for name, entry in new.items()}
     digests = {path: file_digest(path) for path in set(paths.values())}
     calls = [
-        (name, entry, sources.get(str(entry.source)), paths[name], digests[paths[name]])
+        (name, entry, sources.get(str(entry.source)), paths[name], digests[paths[name]], within)
         for name, entry in new.items()
     ]
     # Corpora are read on this machine, and the cache holds their text only where that is allowed.
@@ -183,10 +183,15 @@ def _read_all(
 
 
 def _read(
-    name: str, entry: CorpusSettings, source: Source | None, path: Path, digest: str
+    name: str,
+    entry: CorpusSettings,
+    source: Source | None,
+    path: Path,
+    digest: str,
+    within: str | None,
 ) -> list[Corpus]:
     """A corpus for each group in a source's archive, or in a user's files of this `digest`."""
-    ledger, seen = Ledger(), ContentDigest()
+    ledger, seen = Ledger(named_field=within), ContentDigest()
     if source is None:
         records = read_records(path, **entry.reading_options(), ledger=ledger)
     else:

@@ -51,6 +51,7 @@ def migrate_results(run: dict[str, Any], folder: Path) -> dict[str, str]:
         run["experiments"] = _experiments(run)
         run["experiments"]["paper"]["predates"] = ["trends", "shared reference"]
     records, texts = run["experiments"], {}
+    records["paper"].setdefault("predates", []).append("trends within")
     for record in records.values():
         # Its digest was of another form, so the settings beside it have to stand in.
         record["settings"] = "unknown" if "settings" in record.get("changed", []) else None

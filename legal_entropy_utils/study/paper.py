@@ -25,7 +25,7 @@ from legal_entropy_utils.experiments.held_out import (
     whole_parts,
 )
 from legal_entropy_utils.experiments.method import Method
-from legal_entropy_utils.experiments.periods import period_parts
+from legal_entropy_utils.experiments.periods import period_parts, stratum_period_parts
 from legal_entropy_utils.runner.parallel import Tables, joined, parallel_map
 from legal_entropy_utils.study.notices import notices
 from legal_entropy_utils.study.results import DOCUMENT_MEASURES, csv_text, folder_name
@@ -46,6 +46,10 @@ def measure_corpora(corpora: Corpora, method: Method) -> Tables:
         shown = None
         if method.within is not None:
             tables |= measure_parts(stratum_parts(corpora, method), method, "stratum_folds")
+            periods = stratum_period_parts(corpora, method.within)
+            tables |= measure_parts(periods, method, "stratum_periods")
+            if periods:
+                tables["trends_within"] = trends(tables["stratum_periods"].query("stratum != ''"))
         elif len(judged) > 1:
             shown = shown_tokens(judged, method.held_out.passages)
         tables |= measure_parts(whole_parts(corpora, method), method, "held_out", shown)

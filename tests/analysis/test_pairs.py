@@ -8,7 +8,14 @@ import pytest
 from scipy import stats
 
 from legal_entropy_utils.analysis.answer import answer
-from legal_entropy_utils.analysis.pairs import Parliaments, compare_pairs, corpus_gap, holm, levels
+from legal_entropy_utils.analysis.pairs import (
+    Parliaments,
+    compare_pairs,
+    corpus_gap,
+    holm,
+    levels,
+    overall_gaps,
+)
 from legal_entropy_utils.catalogue import MEASURES, VARIANTS
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.study.results import Results, csv_text, load_results
@@ -64,7 +71,7 @@ def test_the_same_gap_among_many_pairs_is_no_verdict_anywhere():
     ("bits", "gzip", "said"),
     [
         (2, 0.1, "gzip points the other way for “b” against “a”"),
-        (2, 0.3, "gzip finds no clear difference for “b” against “a”"),
+        (2, 0.3, None),
         (1.001, 0.5, "gzip suggests a difference that held-out bits do not confirm"),
         (2, 0.5, None),
     ],
@@ -75,6 +82,70 @@ def test_a_disagreement_is_stated_and_leaves_the_verdict_alone(bits, gzip, said)
     *disagreements, caveat = answer(results)[1:]
     assert said in disagreements[0] if said else not disagreements
     assert caveat.startswith("Subject,") and "--within" in caveat
+
+
+def test_twelve_groups_disagreements_take_a_line_a_measure():
+    bits = {f"judge {number}": number for number in range(12)}
+    opposite = {name: -2 * value for name, value in bits.items()}
+    assert answer(measured(bits, opposite, own=opposite))[1].split("\n- ") == [
+        "The measures disagree on 66 pairs:",
+        "mine points the other way for 66 pairs.",
+        "gzip points the other way for 66 pairs.",
+    ]
+
+
+def test_local_entropy_is_not_called_the_exact_measure_beside_the_verdict():
+    def renamed(comparisons):
+        return comparisons.replace({"measure": {"gzip_ratio": "entropy_exact"}})
+
+    said = answer(measured({"a": 2, "b": 1}, {"a": 0.1, "b": 0.3}, stored=renamed))[1]
+    assert said.startswith("The measures disagree: “Local entropy, exact” points the other way")
+
+
+def folds_with(gap, words, noise=1, **labels):
+    sizes = {"words": words, "characters": 1, "test_words": 1, "pool_words": np.inf}
+    return pd.concat(
+        pd.DataFrame({"corpus": name, "fold": range(5), "bits": bits + noise * NOISE, **sizes})
+        for name, bits in {"a": 2 + gap, "b": 2}.items()
+    ).assign(**labels)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(
+    ("overall", "within", "noise", "outcome"),
+    [
+        (0.3, 0.3, 1, "remains"),
+        (0.3, 0.5, 1, "remains"),
+        (0.3, 0.1, 1, "partly remains"),
+        (0.3, 0, 1, "shrinks"),
+        (0.3, 0, 30, "cannot be told"),
+        (0.3, 0.3, 30, "cannot be told"),
+        (0.3, -0.3, 1, "reverses"),
+        (0, 0.3, 1, "appears"),
+        (0, 0, 1, "none"),
+    ],
+)
+def test_what_becomes_of_a_gap_within_strata(overall, within, noise, outcome, sign):
+    # Larger models double the gap, which must not pass for an effect of the strata.
+    whole = pd.concat([folds_with(sign * overall, 5_000), folds_with(2 * sign * overall, 50_000)])
+    strata = folds_with(sign * within, 5_000, noise, stratum="tax")
+    rows = overall_gaps(whole, strata, Parliaments(dict.fromkeys("ab", "en"), {}))
+    assert set(rows["outcome"]) == {outcome}
+    expected = sign * np.array([2 * overall, overall, within, within - overall])
+    assert rows["difference"].tolist() == pytest.approx(expected)
+
+
+def test_the_overall_gap_is_matched_to_each_stratums_size_and_the_parliaments_cancel():
+    whole = pd.concat([folds_with(0.2, 5_000), folds_with(0.4, 25_000)])
+    strata = pd.concat([folds_with(0, 5_000, stratum="sea"), folds_with(0, 25_000, stratum="tax")])
+    one, two = (
+        overall_gaps(whole, strata, Parliaments({"a": "en", "b": code}, {})).set_index("gap")
+        for code in ("en", "de")
+    )
+    assert one["difference"]["matched"] == pytest.approx(0.3)
+    assert two["difference"]["matched"] != pytest.approx(0.3)
+    bounds = ["difference", "low", "high"]
+    assert two.loc["change", bounds].tolist() == pytest.approx(one.loc["change", bounds].tolist())
 
 
 def test_many_pairs_are_counted_and_then_listed_with_their_verbs():

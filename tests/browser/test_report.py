@@ -229,12 +229,6 @@ def test_six_groups_get_a_count_and_a_line_each_in_order_of_time(decades, open_p
     assert [box["text"] for box in boxes if box["text"] in in_time] == in_time[2:]
 
 
-def test_twelve_groups_disagreements_take_a_line_a_measure(report, open_page):
-    page = open_page(report / "index.html")
-    lines = page.locator("p:has-text('The measures disagree on') + ul li").all_inner_texts()
-    assert 2 <= len(lines) <= 4 and max(map(len, lines)) < 320
-
-
 def test_the_words_of_a_gap_are_explained_as_they_are(decades, open_page):
     page = open_page(decades.folder / "index.html")
     words = page.locator('[data-jupyter-id^="words"]', has_text="the lower is “1960s”").first
@@ -299,7 +293,8 @@ def test_one_corpus_gets_its_own_question_and_only_the_methods_that_ran(two_year
     expect(page.locator("h1").first).to_have_text("How predictable is my court?")
     text = page.locator("main").inner_text()
     assert "Held-out bits are the cross-entropy of a language model" in text
-    assert "Where does it lie?" in text and "Has it changed?" in text
+    place, trend = page.locator("main > blockquote").all_inner_texts()
+    assert "among the book's courts" in place and "per decade" in trend
     assert not re.findall("gzip|word2vec|Local entropy|Welch|Which corpus", text)
     drawn = {path.name for path in two_years.glob("figures/comparison-*.svg")}
     assert drawn == {"comparison-held-out-bits.svg", "comparison-by-period.svg"}

@@ -6,9 +6,10 @@ import pytest
 import synthetic
 from scipy import stats
 
-from legal_entropy_utils import compare, load_results
+from legal_entropy_utils import answer, compare, load_results
 from legal_entropy_utils.analysis import level, select
 from legal_entropy_utils.errors import InputError
+from legal_entropy_utils.publish.questions import changes
 
 
 def held_out(corpora, **options):
@@ -33,7 +34,8 @@ def mix(tax, crime, seed, extra_branches=0):
 def test_two_mixes_of_the_same_subjects_differ_only_until_they_are_compared_within():
     corpora = {"a": pd.concat([mix(240, 70, 0), subject("sea", 5, 0)]), "b": mix(70, 240, 1)}
     corpora["b"]["Subject"] = corpora["b"]["Subject"].str.upper()
-    assert held_out(corpora).comparisons["distinguishable"].item()
+    (plain,) = held_out(corpora).comparisons.itertuples()
+    assert plain.distinguishable
     results = held_out(corpora, within="subject")
     (combined,) = results.comparisons.itertuples()
     assert not combined.distinguishable and abs(combined.difference) < 0.02
@@ -42,6 +44,57 @@ def test_two_mixes_of_the_same_subjects_differ_only_until_they_are_compared_with
     assert within["difference"].mean() == pytest.approx(combined.difference, abs=1e-7)
     small = select(results.table("strata"), large_enough=False)
     assert small[["corpus", "stratum", "words"]].to_numpy().tolist() == [["a", "sea", 2_600]]
+    gaps = results.table("overall").set_index("gap")
+    assert gaps["difference"]["overall"] == plain.difference
+    assert gaps["words"]["matched"] == combined.words < plain.words
+    verdict = answer(results)[0]
+    assert f"{abs(plain.difference):.2f} bits per character" in verdict
+    assert verdict.endswith("The gap shrinks: “subject” explains some of it, and may explain all.")
+
+
+def test_a_gap_that_every_subject_has_remains():
+    corpora = {"wide": mix(70, 70, 0, extra_branches=2), "narrow": mix(70, 70, 1)}
+    verdict = answer(held_out(corpora, within="subject"))[0]
+    assert verdict.startswith("narrow writes more predictably than wide")
+    assert verdict.endswith("The gap remains, so it is not only a matter of “subject”.")
+
+
+def test_without_a_subject_in_common_the_overall_gap_is_given_and_left_unexplained():
+    corpora = {"a": subject("tax", 70, 0), "b": subject("crime", 70, 1)}
+    verdict = answer(held_out(corpora, within="subject"))[0]
+    assert verdict.startswith("There is no verdict.") and "“a” minus “b” is −0." in verdict
+    assert verdict.endswith("cannot be told: there is too little text.")
+
+
+def test_each_of_several_pairs_gets_both_gaps():
+    corpora = {"a": subject("tax", 70, 0), "b": subject("tax", 70, 1, 3)}
+    results = held_out(corpora | {"c": subject("sea", 70, 2, 6)}, within="subject")
+    _, first, *others = answer(results)[1].split("\n- ")
+    assert "The gap within is 0." in first and "The gap remains" in first
+    assert [line.endswith("too little text.") for line in others] == [True, True]
+
+
+@pytest.mark.parametrize("given_as", ["frame", "table", "files"])
+def test_the_named_column_is_kept_although_its_labels_read_as_sentences(tmp_path, given_as):
+    from legal_entropy_utils.study.pipeline import measure_study
+    from legal_entropy_utils.study.settings import study_of_paths
+
+    label = "Appeals against the refusal of a permit to build."
+    frames = {n: subject("tax", 3, seed).assign(Subject=label) for seed, n in enumerate("ab")}
+    for name, frame in frames.items():
+        frame["summary"] = "The tenant had not paid any of the rent."
+        frame.to_csv(tmp_path / f"{name}.csv", index=False)
+        header = f"::Subject:: {label}\n::summary:: " + frame["summary"] + "\n"
+        synthetic.write_folder(tmp_path / name, header + frame["text"])
+    if given_as == "frame":
+        results = held_out(frames, within="subject")
+    else:
+        paths = [tmp_path / (f"{name}.csv" if given_as == "table" else name) for name in frames]
+        settings = {"within": "subject", "measures": ["held_out_bits"]}
+        study = study_of_paths(paths, language="en", settings=settings)
+        results = measure_study(study, tmp_path / "out", 1, None)
+    assert results.table("strata")["stratum"].tolist() == [label] * 2
+    assert "summary" not in results.documents("a")
 
 
 def test_a_gap_within_every_subject_is_found_though_the_mix_hides_it():
@@ -89,6 +142,52 @@ def test_thin_years_are_joined_and_one_year_has_no_trend():
     periods = held_out({"a": frame}).table("periods").groupby("period")["test_words"].sum()
     assert len(periods) == 2 and periods.sum() == 150 * 520 and periods.min() >= 30_000
     assert not held_out({"a": frame.assign(year=1990)}).has("trends")
+
+
+def test_a_court_whose_subjects_drift_has_a_trend_only_overall():
+    early, late = mix(200, 65, 0).assign(year=1990), mix(65, 200, 1).assign(year=2010)
+    results = held_out({"a": pd.concat([early, late])}, within="subject")
+    (overall,), (within,) = (results.table(n).itertuples() for n in ("trends", "trends_within"))
+    assert overall.low > 0 and within.low < 0 < within.high < overall.low / 2
+    assert results.table("stratum_periods")["words"].nunique() == 1
+    (said,) = changes(results)
+    assert said.startswith("a has become less predictable")
+    assert said.endswith("The trend shrinks: “subject” explains some of it, and may explain all.")
+
+
+def test_a_trend_within_every_subject_remains_and_one_between_subjects_cannot_be_told():
+    early = mix(65, 65, 0).assign(year=1990)
+    changing = pd.concat([early, mix(65, 65, 1, extra_branches=3).assign(year=2010)])
+    switching = [subject("tax", 65, 2).assign(year=1990), subject("crime", 65, 3).assign(year=2010)]
+    results = held_out({"a": changing, "b": pd.concat(switching)}, within="subject")
+    remains, untold = changes(results)
+    assert remains.endswith("The trend remains, so it is not only a matter of “subject”.")
+    assert "No value of “subject” fills two periods" in untold and "cannot be told" in untold
+
+
+def yearly(seed=0):
+    dates = [f"{2010 + number // 40}-03-{1 + number % 28:02}" for number in range(280)]
+    return pd.DataFrame({"text": synthetic.documents(280, seed), "date": dates})
+
+
+@pytest.mark.parametrize(
+    "strays",
+    [["1900-01-01"] * 3, ["1970-01-01", "1815-02-03", "2026-01-01"], ["1900-01-01"] * 62],
+    ids=["a few placeholders", "mistyped years", "a period of placeholders"],
+)
+def test_stray_dates_leave_a_trend_as_it_was(strays):
+    added = pd.DataFrame({"text": synthetic.documents(len(strays), 1), "date": strays})
+    clean, found = (held_out({"a": rows}) for rows in (yearly(), pd.concat([yearly(), added])))
+    assert found.text("periods.csv") == clean.text("periods.csv")
+    assert found.text("trends.csv") == clean.text("trends.csv")
+    assert f"It leaves out {len(strays)} of the documents" in changes(found)[0]
+    assert "leaves out" not in changes(clean)[0]
+
+
+def test_a_real_period_that_lies_far_from_the_others_is_kept():
+    dates = [f"1950-03-{1 + number % 28:02}" for number in range(62)]
+    old = pd.DataFrame({"text": synthetic.documents(62, 1), "date": dates})
+    assert held_out({"a": pd.concat([yearly(), old])}).table("periods")["period"][0] == "1950"
 
 
 def study_in(tmp_path, languages):

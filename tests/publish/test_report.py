@@ -180,7 +180,9 @@ def test_few_corpora_little_text_or_few_measures(tmp_path, capsys, sizes, measur
     corpora = {f"c{n}": synthetic.documents(size, n) for n, size in enumerate(sizes)}
     results = compare(corpora, out=tmp_path / "out", **{**QUICK, "measures": measures})
     page = page_of(results.folder)
-    assert page.css_first("blockquote").text().strip() == answer(results)[0]
+    first = answer(results)[0] if len(sizes) > 1 else places(results)[0]
+    assert page.css_first("blockquote").text().strip() == first
+    assert answer(results)[0] in page.text()
     assert ("gzip" in page.text()) == ("gzip_ratio" in measures)
     assert len(rows_of(page, "pairs")) == pairs and ("Every pair" in headings(page)) == bool(pairs)
     assert ("Significant" in page.text()) == (sizes == [70, 70] and "held_out_bits" in measures)
@@ -230,6 +232,22 @@ def test_a_borderline_trend_is_not_reported_among_several_corpora():
     assert sentence("ab").endswith("That could be chance, among 2 corpora.")
 
 
+@pytest.mark.parametrize(("bits", "rests"), [([1, 1, 1, 1.2], True), ([1, 1.1, 1.2, 1.3], False)])
+def test_a_trend_that_one_period_makes_is_said_to_rest_on_it(bits, rests):
+    years, sizes = [1980, 1990, 2000, 2010], {"characters": 1, "test_words": 0, "pool_words": 1}
+    small = compare({"a": dated(years, 1)}, **HELD_OUT)
+    folds = pd.concat(
+        pd.DataFrame({"year": year, "period": year, "fold": range(5), **sizes}).assign(
+            corpus="a", words=5_000, bits=level + np.arange(5) / 100
+        )
+        for year, level in zip(years, bits, strict=True)
+    )
+    tables = {"periods.csv": csv_text(folds), "trends.csv": csv_text(trends(folds))}
+    (said,) = changes(Results(None, small.texts | tables))
+    assert said.startswith("a has become less predictable")
+    assert ("rests on a single period" in said) == ("without 2010, the change is" in said) == rests
+
+
 def test_one_corpus_gets_its_trend_in_the_report_and_the_terminal(tmp_path, capsys):
     results = compare({"a": dated([1985, 1995])}, out=tmp_path / "out", **HELD_OUT)
     (trend,) = results.table("trends").itertuples()
@@ -242,6 +260,8 @@ def test_one_corpus_gets_its_trend_in_the_report_and_the_terminal(tmp_path, caps
     page = page_of(results.folder)
     assert sentence in page.text() and sentence in capsys.readouterr().out
     assert sentence in LexborHTMLParser(summary_html(results)).text()
+    opening = [node.text().strip() for node in page.css_first("main").iter()][1:3]
+    assert opening == [*places(results), *changes(results)] and page.text().count(sentence) == 1
     drawn = pd.read_csv(results.folder / "figures" / "comparison-by-period.csv")
     assert drawn["held_out_bits"].diff().iloc[-1] == pytest.approx(trend.slope, abs=1e-6)
     assert "layout" not in page.css_first("main").text()
@@ -288,6 +308,18 @@ def test_a_corpus_of_long_documents_is_placed_among_the_courts(tmp_path, capsys)
     assert own == pytest.approx(results.table("courts")["relative"].item()) and len(drawn) > 30
 
 
+def test_long_names_stay_whole_on_the_atlas_and_a_number_opens_no_list(tmp_path):
+    names = [f"5. Strafsenat des {court}gerichts in Frankfurt" for court in ("Land", "Oberlandes")]
+    corpora = {name: synthetic.documents(20, n, 2 + 50 * n, 120) for n, name in enumerate(names)}
+    results = compare(corpora, out=tmp_path / "out", **HELD_OUT)
+    drawn = results.folder / "figures" / "comparison-among-the-courts"
+    assert set(names) <= set(pd.read_csv(drawn.with_suffix(".csv"))["label"])
+    labels = " ".join(re.findall(r">([^<]+)</text>", drawn.with_suffix(".svg").read_text()))
+    assert all(name in " ".join(labels.split()) for name in names)
+    page = page_of(results.folder)
+    assert not page.css("ol") and page.css_first("blockquote p").text() == answer(results)[0]
+
+
 def test_within_gives_each_values_gap_and_lists_what_it_left_out(tmp_path):
     def rows(seed, **counts):
         subjects = [name.strip("_") for name, count in counts.items() for _ in range(count)]
@@ -307,6 +339,15 @@ def test_within_gives_each_values_gap_and_lists_what_it_left_out(tmp_path):
     assert sorted(row[2] for row in rows_of(page, "pairs-within")) == ["crime", "tax"]
     # The corpora's own levels would show the gap that the verdict has set aside.
     assert page.css_first("figure").attrs["data-jupyter-id"] == "gaps"
+    drawn = pd.read_csv(results.folder / "figures" / "comparison-gaps.csv")
+    assert [name.rpartition(", ")[2] for name in drawn["name"][:2]] == [
+        "overall",
+        "within “subject”",
+    ]
+    stored = results.table("overall").set_index("gap")["difference"].abs()
+    assert drawn["difference"][:2].abs().tolist() == stored[["matched", "within"]].tolist()
+    (row,) = rows_of(page, "pairs-overall")
+    assert row[-1] == "no significant gap" and row[3].startswith(f"{stored['within']:.2f} (")
 
 
 def test_a_name_that_one_case_uses_reaches_no_file(tmp_path):

@@ -91,6 +91,20 @@ def test_the_notebooks_and_measure_give_the_same_tables_with_a_users_own_model(t
     assert not any(opening in text or str(tmp_path) in text for text in stored.values())
 
 
+def test_the_notebooks_and_measure_give_the_same_tables_within_a_field(tmp_path):
+    synthetic.write_dated_tables(tmp_path)
+    lines = ['measures = ["held_out_bits"]', 'within = "subject"']
+    for name in ("narrow", "wide"):
+        file = tmp_path / f"{name}.csv"
+        pd.read_csv(file).assign(subject="tax").to_csv(file, index=False)
+        lines += [f"[corpora.{name}]", f'path = "{name}.csv"', 'language = "en"']
+    (tmp_path / "study.toml").write_text("\n".join(lines))
+    study = load_study(tmp_path / "study.toml")
+    measured = tables(measure_study(study, tmp_path / "measure", 1, None).folder)
+    assert measured.items() <= tables(run_study(study, tmp_path / "run", workers=1).folder).items()
+    assert {"overall.csv", "trends_within.csv"} < set(map(str, measured))
+
+
 def test_the_papers_notebooks_default_to_the_published_study():
     published = load_study("published")
     for name in ("paper", "pairs"):

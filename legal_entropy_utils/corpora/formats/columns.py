@@ -123,13 +123,16 @@ class Layout:
         self.date = self._date(given.date, self.texts[0])
         self.id = self._given(given.id, "id") if given.id else self._id(self.texts[0])
         self.group = self._given(given.group, "by") if given.group else None
-        # Results have an `id` and a `date` of their own, and must hold no running text.
+
+    def fields(self, named: str | None) -> list[str]:
+        """The columns to keep. Results have their own `id` and `date`, and no unasked-for prose."""
+        wanted = named and plain_name(named)
         taken = [c for c in (self.id, self.date) if c and plain_name(c) in ("id", "date")]
-        self.fields = [
+        return [
             column
             for column, values in self.values.items()
             if not (column in taken or column in self.texts or is_text_name(column))
-            and sum(map(is_prose, values)) <= len(values) / 5
+            and (plain_name(column) == wanted or sum(map(is_prose, values)) <= len(values) / 5)
         ]
 
     def notes(self, given: Columns) -> Iterator[str]:
