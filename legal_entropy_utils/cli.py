@@ -5,14 +5,25 @@ import gc
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperGroup
 
 from legal_entropy_utils.errors import InputError
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except EOFError as error:  # Typer would take it for Ctrl-D, and print only "Aborted!".
+            raise RuntimeError("A file or a connection ended early.") from error
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Measure the entropy of legal language, and build the book about it.",
     add_completion=False,
     no_args_is_help=True,

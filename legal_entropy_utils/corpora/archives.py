@@ -8,7 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import IO, Any
@@ -60,13 +60,11 @@ def file_digest(path: Path) -> str:
     if path.is_dir():
         listing = [(name, file_digest(file)) for name, file in folder_files(path)]
         return hashlib.sha256(ascii(listing).encode()).hexdigest()
-    try:
-        if not path.is_file():
-            return "not a file"
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return "unreadable"
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return "unreadable"
 
 
 def size_in_bytes(path: Path) -> int:

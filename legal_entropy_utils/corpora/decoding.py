@@ -1,16 +1,20 @@
 """Bytes to text."""
 
 import re
+from unicodedata import normalize
+
+from ftfy import fix_encoding, fixes
+from ftfy.badness import is_bad
+from ftfy.chardata import C1_CONTROL_RE, UTF8_DETECTOR_RE
 
 from legal_entropy_utils.corpora.document import Ledger
 from legal_entropy_utils.errors import InputError
 
-_LIGATURES = dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True))
 _STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(128, 256)}
-_ENTITY = re.compile(r"&#?\w{2,24};")
-# How UTF-8's lead bytes and continuation bytes look when they are read as Latin-1 or Windows-1252.
-_CONTINUATION = "[\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]"
-_MAY_BE_MOJIBAKE = re.compile(f"[\xc2-\xef]{_CONTINUATION}(?:(?<=[\xc2-\xdf].)|{_CONTINUATION})")
+# ftfy scans what it is given several times, so a long line is mended in pieces. A piece runs on
+# to the next ASCII character, so that it does not end within a garbled letter.
+_PIECE = re.compile(r".{1,10000}[^\0-\x7f]* ?")
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f][^\0-\x7f]+")
 
 
 def decode(data: bytes, encoding: str | None = None, ledger: Ledger | None = None) -> str:
@@ -27,24 +31,23 @@ def decode(data: bytes, encoding: str | None = None, ledger: Ledger | None = Non
 
 def repaired(text: str) -> str:
     """Text without mojibake and HTML entities: "declaró" for "declarÃ³" or "declar&oacute;"."""
-    if "&" in text and _ENTITY.search(text):
-        from ftfy.fixes import unescape_html  # Unlike Python's, it leaves "&notice;" alone.
+    text = fixes.unescape_html(text)  # Unlike Python's, it leaves "&notice;" alone.
+    if not _may_be_garbled(text):
+        return text
+    return _PIECE.sub(lambda x: fix_encoding(x[0]) if _may_be_garbled(x[0]) else x[0], text)
 
-        text = unescape_html(text)
-    # Looking for single letters is several times faster than the pattern.
-    has_lead = not text.isascii() and any(chr(lead) in text for lead in range(0xC2, 0xF0))
-    if has_lead and _MAY_BE_MOJIBAKE.search(text):
-        from ftfy import fix_encoding
 
-        lines = text.split("\n")
-        text = "\n".join(fix_encoding(x) if _MAY_BE_MOJIBAKE.search(x) else x for x in lines)
-    return text
+def _may_be_garbled(text: str) -> bool:
+    """ftfy's own tests, on only the runs of characters that a garbled letter can make."""
+    runs = "" if text.isascii() else "\n".join(_BEYOND_ASCII.findall(text))
+    # Control characters alone are no sign of it.
+    return bool(UTF8_DETECTOR_RE.search(runs)) or is_bad(C1_CONTROL_RE.sub("", runs))
 
 
 def without_ligatures(text: str) -> str:
     """Plain letters for a typesetter's "ﬁ", which would make a second token of a word."""
-    for ligature, letters in _LIGATURES.items():
-        text = text.replace(ligature, letters)
+    for ligature in "ﬀﬁﬂﬃﬄﬅﬆ":
+        text = text.replace(ligature, normalize("NFKC", ligature))
     return text
 
 
@@ -56,20 +59,20 @@ def _as_utf8(data: bytes) -> str | None:
     text = data.decode(errors="surrogateescape")
     strays = len(text) - len(data.decode(errors="ignore"))
     sound = strays and len(text) - len(text.encode("ascii", errors="ignore")) - strays
-    if strays > sound or "\0" in text[:1000]:  # UTF-16 is valid UTF-8, but for its zeros
+    # UTF-16 and ISO-2022-JP are valid UTF-8, but for their zeros and escapes.
+    if strays > sound or "\0" in text[:1000] or "\x1b$B" in text:
         return None
     return text.translate(_STRAY_BYTES) if strays else text
 
 
 def _detected(data: bytes, ledger: Ledger) -> str:
+    """The encoding that HTML or XML declares, or else the likeliest one."""
     import chardet  # slow to import, and seldom needed
 
     encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
     if encoding is None:
         raise InputError("not text")
     if not encoding.lower().startswith("utf"):
-        ledger.note(
-            f"Text that is not UTF-8 was read as {encoding}, which is a guess. "
-            "If its accents come out wrong, name the encoding with --encoding."
-        )
+        advice = "If its accents come out wrong, name the encoding with --encoding."
+        ledger.note(f"Text that is not UTF-8 was read as {encoding}. {advice}")
     return encoding

@@ -25,8 +25,9 @@ _CAPTION_DATE = re.compile(
     r"|(?:urteil|beschluss|verfügung) vom|(?:arrêt|ordonnance) du|(?:sentenza|decreto) dell?)"
     r"(?::? |')(.{6,30}?)\.?$"
 )
-_LONGEST_CAPTION = 1500
-_LONGEST_FIELD = 200
+# A caption's label, with its value after a colon or, as in a table, in the next line.
+_CAPTION_FIELD = re.compile(r"(?m)^([^\d\n:]{4,30})(?::\s*|\n)(?=(.{6,30})$)")
+_LONGEST_CAPTION, _LONGEST_FIELD = 1500, 200
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _MARKED_HEADER = re.compile(r"\s*(?:::\w+::.*\n)*::(?:opinion|text)::|\s*(?:::\w+::.*\n)+")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n((?:(?:\w[\w -]*:.*|[ #].*|- .*)?\n)+?)(?:---|\.\.\.) *\n")
@@ -59,8 +60,9 @@ def date_in_header(header: Header, ledger: Ledger) -> datetime.date | None:
     """The first date under a name such as `decided`, or else the one under `date` or `issued`."""
     named = [(plain_name(name), value) for name, value in header]
     dated = [(n, date) for n, v in named if n in DECISION_DATE_NAMES and (date := stated_date(v))]
-    if decided := [date for name, date in dated if name in DECIDED_NAMES]:
-        return decided[0]
+    if decided := [name for name, _ in dated if name in DECIDED_NAMES]:
+        # A repeat cannot stand in for a placeholder: Akoma Ntoso's later dates are the file's.
+        return stated_date(next(value for name, value in named if name == decided[0] and value))
     if len({date for _, date in dated}) > 1:
         names = " and ".join(dict.fromkeys(repr(name) for name, _ in dated))
         ledger.note(f"Header dates that disagree, under {names}, were not used.")
@@ -70,9 +72,11 @@ def date_in_header(header: Header, ledger: Ledger) -> datetime.date | None:
 
 def date_of_file(name: str, content: Content, ledger: Ledger) -> datetime.date | None:
     """The date in a file's known layout, or else in its header, its caption or its path."""
-    caption = _CAPTION_DATE.findall(content.text[:_LONGEST_CAPTION].rpartition("\n")[0])
+    caption = content.text[:_LONGEST_CAPTION].rpartition("\n")[0]
+    lines = [("decided", day) for day in _CAPTION_DATE.findall(caption) if stated_date(day)]
     stated = content.date or date_in_header(content.header, ledger)
-    return stated or next(filter(None, map(stated_date, caption)), None) or date_in_name(name)
+    stated = stated or date_in_header(lines + _CAPTION_FIELD.findall(caption), ledger)
+    return stated or date_in_name(name)
 
 
 def kept_fields(pairs: Iterable[tuple[str, str]], named: str | None = None) -> dict[str, str]:

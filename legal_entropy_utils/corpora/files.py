@@ -63,10 +63,10 @@ class File:
                 raise Unreadable(archives.TOO_LARGE)
         return bytes(data)
 
-    def decoded(self, data: bytes, declared: str | None = None) -> str:
-        """Some of the file's bytes as text. The user's encoding overrides a `declared` one."""
+    def decoded(self, data: bytes) -> str:
+        """Some of the file's bytes as text."""
         with suppress(InputError):
-            text = decode(data, self.encoding or declared, self.ledger)
+            text = decode(data, self.encoding, self.ledger)
             head = text[:10_000]
             if len(_CONTROL.findall(head)) <= 2 + len(head) / 100:
                 return text

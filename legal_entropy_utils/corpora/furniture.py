@@ -186,11 +186,15 @@ def _pages_of(lines: list[str]) -> list[Page]:
     for places in series:
         counting = _counting(lines, places)
         marks = counting or places
-        gaps = _even_gaps([offsets[place] for place in marks])
+        (label, first), (_, last) = _pattern(lines[places[0]]), _pattern(lines[places[-1]])
+        # Pages may differ in length if a stamp of several words counts every one of them.
+        stamp = counting and len(label) > 15 and sum(last) - sum(first) == len(places) - 1 > 3
+        gaps = [offsets[b] - offsets[a] for a, b in pairwise(marks)]
+        gaps = gaps if stamp and min(gaps) > _LONGEST_LINE else _even(gaps)
         # A name or heading may recur evenly by chance, but not often or all through the text.
         enough = len(gaps) >= 8 or (len(gaps) >= 3 and sum(gaps) > offsets[-1] / 2)
         paged = len(gaps) >= 2 if counting else enough and min(gaps) > _LONGEST_LINE
-        numbered = counting and _PAGE_LIKE.search(_pattern(lines[places[0]])[0])
+        numbered = counting and _PAGE_LIKE.search(label)
         if numbered or (paged and sum(map(interrupts, marks)) > len(marks) / 3):
             ends_page |= dict.fromkeys(marks, bool(gaps))
     bounds = pairwise([-1, *sorted(filter(ends_page.get, ends_page)), len(lines)])
@@ -213,9 +217,8 @@ def _counting(lines: list[str], places: list[int]) -> list[int]:
     return sorted(counting) if len(counting) > len(places) / 2 else []
 
 
-def _even_gaps(offsets: list[int]) -> list[int]:
-    """The distances between these offsets that are near their median, if most are."""
-    gaps = [b - a for a, b in pairwise(offsets)]
+def _even(gaps: list[int]) -> list[int]:
+    """The distances that are near their median, if most are."""
     usual = statistics.median(gaps)
     even = [gap for gap in gaps if usual / 1.5 < gap < usual * 1.5]
     return even if len(even) >= 0.7 * len(gaps) else []
@@ -223,17 +226,14 @@ def _even_gaps(offsets: list[int]) -> list[int]:
 
 def _without_page_labels(text: str) -> str:
     """Labels such as "*356" count upward or split a word, unlike a citation's "at *3"."""
-    labels = list(_PAGE_LABEL.finditer(text))
-    numbers = {int(label[1]) for label in labels}
-    pieces, position = [], 0
-    for label in labels:
-        start, end = label.span()
-        before, after = text[start - 1 : start], text[end : end + 1]
-        if {int(label[1]) - 1, int(label[1]) + 1} & numbers or before.isalpha() & after.isalpha():
-            bracketed = before + after == "[]"
-            pieces.append(text[position : start - bracketed])
-            position = end + bracketed
-    return "".join(pieces) + text[position:]
+    numbers = set(map(int, _PAGE_LABEL.findall(text)))
+
+    def cleared(label: re.Match[str]) -> str:
+        before, after = text[label.start() - 1 : label.start()], text[label.end() : label.end() + 1]
+        counts = {int(label[2]) - 1, int(label[2]) + 1} & numbers
+        return "" if counts or (before.isalpha() and after.isalpha()) else label[0]
+
+    return re.sub(rf"(\[)?{_PAGE_LABEL.pattern}(?(1)\])", cleared, text)
 
 
 def _start_of_notes(

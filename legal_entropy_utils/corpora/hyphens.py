@@ -9,7 +9,7 @@ LINE_END_HYPHEN = "\ufffe"
 
 _BREAK = re.compile(r"[\ufffe\x02]\n?|-\n(?<=\w-\n)")
 _WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
-_LETTERS = re.compile(r"[^\W\d]*")
+_NO_LETTER = re.compile(r"[\W\d]")
 # After these, a hyphen stands for a word part that is left out: "Straf- und Zivilsenat".
 _CONJUNCTIONS = frozenset(["und", "oder", "bzw", "sowie", "bis", "and", "or"])
 
@@ -31,7 +31,7 @@ def mend_hyphenation(text: str, typeset: bool = True) -> str:
     habit: Counter[str] = Counter()
     joints: list[str | None] = []
     for before, after in pairwise(parts):
-        head, tail = _letters(before[:-60:-1])[::-1], _letters(after)
+        head, tail = _NO_LETTER.split(before[-59:])[-1], _NO_LETTER.split(after, maxsplit=1)[0]
         left, right = head.lower(), tail.lower()
         # "EU-Recht", "EU-weit" and "12-15" are no divided words.
         divisible = head and tail[:1].islower() and not head[1:][-1:].isupper()
@@ -48,7 +48,3 @@ def mend_hyphenation(text: str, typeset: bool = True) -> str:
     usual = "" if habit[""] + typeset > habit["-"] else "-"
     mended = (usual if joint is None else joint for joint in joints)
     return parts[0] + "".join(joint + part for joint, part in zip(mended, parts[1:], strict=True))
-
-
-def _letters(text: str) -> str:
-    return match[0] if (match := _LETTERS.match(text)) else ""

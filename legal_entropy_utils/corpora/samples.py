@@ -2,6 +2,7 @@
 
 import bz2
 from importlib.metadata import distribution
+from itertools import islice
 from pathlib import Path
 
 _WIKIPEDIA = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
@@ -20,14 +21,13 @@ def wikipedia(articles: int = 30) -> list[str]:
     """The prose of the first English Wikipedia articles, one paragraph a line."""
     from gensim.corpora.wikicorpus import extract_pages, filter_wiki
 
-    texts: list[str] = []
     with bz2.open(_sample(_WIKIPEDIA)) as dump:
-        for _, markup, _ in extract_pages(dump, filter_namespaces=("0",)):
-            lines = filter_wiki(markup).replace("'''", "").replace("''", "").splitlines()
-            # Headings, lists and table rows are short, or do not read as a sentence.
-            prose = [line for line in lines if len(line) > 200 and line[0].isalpha()]
-            if prose:
-                texts.append("\n".join(prose))
-            if len(texts) == articles:
-                break
-    return texts
+        pages = extract_pages(dump, filter_namespaces=("0",))
+        texts = (_prose(filter_wiki(markup)) for _, markup, _ in pages)
+        return list(islice(filter(None, texts), articles))
+
+
+def _prose(page: str) -> str:
+    """Headings, lists and table rows are short, or do not read as a sentence."""
+    lines = page.replace("'''", "").replace("''", "").splitlines()
+    return "\n".join(line for line in lines if len(line) > 200 and line[0].isalpha())

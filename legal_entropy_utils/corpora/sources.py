@@ -1,11 +1,13 @@
 """Where a corpus comes from: find or download its archive, select its members, verify them."""
 
 import hashlib
+import math
 import re
 import sys
 import time
 import zlib
 from collections.abc import Iterator, Mapping
+from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,11 +15,11 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field
 
 from legal_entropy_utils.corpora.archives import line_blocks, members
-from legal_entropy_utils.corpora.document import Member
+from legal_entropy_utils.corpora.document import Member, Unreadable
 from legal_entropy_utils.errors import InputError
 
-# The wait before each attempt at a download.
-RETRY_SECONDS = (0, 1, 3, 9)
+# The wait after each attempt at a download but the last, and the longest that a server may ask for.
+RETRY_SECONDS, LONGEST_WAIT_SECONDS = (1, 3, 9), 120
 
 # An archive of a whole repository, as GitHub makes them: the repository, and the commit.
 REPOSITORY_ARCHIVE = re.compile(r"(.+)/archive/([0-9a-f]{40})\.(?:tar\.gz|zip)")
@@ -63,18 +65,16 @@ class ContentDigest:
     """SHA-256 of members' names and contents, whatever their order and the archive's format."""
 
     def __init__(self) -> None:
-        self._contents: dict[str, hashlib._Hash] = {}
+        self.contents: dict[str, hashlib._Hash] = {}
 
     def add(self, member: Member) -> None:
         """Take in a file, or the next block of one."""
-        self._contents.setdefault(member.name, hashlib.sha256()).update(member.data)
+        self.contents.setdefault(member.name, hashlib.sha256()).update(member.data)
 
     def hexdigest(self) -> str:
         """The digest of a listing like `sha256sum`'s, sorted by name."""
-        listing = "".join(
-            f"{self._contents[name].hexdigest()}  {name}\n" for name in sorted(self._contents)
-        )
-        return hashlib.sha256(listing.encode(errors="surrogateescape")).hexdigest()
+        lines = (f"{self.contents[name].hexdigest()}  {name}\n" for name in sorted(self.contents))
+        return hashlib.sha256("".join(lines).encode(errors="surrogateescape")).hexdigest()
 
 
 def local_copy(source: Source, mirror: Path | None, cache: Path) -> Path:
@@ -125,17 +125,19 @@ def locate(name: str, source: Source, mirror: Path | None, cache: Path) -> Path:
     download = pooch.HTTPDownloader(
         progressbar=True, chunk_size=2**16, timeout=30, hooks={"response": state_size}
     )
-    for wait in RETRY_SECONDS:
-        time.sleep(wait)
+    for pause in (*RETRY_SECONDS, math.inf):
         try:
-            # pooch moves the file into place only when it is whole.
+            # pooch moves the file into place only when the server has finished.
             pooch.retrieve(source.url, None, path.name, cache, downloader=download)
         except OSError as error:
-            status = getattr(getattr(error, "response", None), "status_code", None)
+            status = getattr(response := getattr(error, "response", None), "status_code", None)
             cause = f"HTTP {status}" if status else error.strerror or type(error).__name__
-            if status in (None, 408, 429, 500, 502, 503, 504) and hasattr(error, "response"):
-                continue
-            break
+            passing = status in (None, 408, 429, 500, 502, 503, 504) and hasattr(error, "response")
+            if not passing or (wait := max(pause, _asked_wait(response))) > LONGEST_WAIT_SECONDS:
+                break
+            print(f"{name}: {cause}. Trying again in {wait:.0f} s.", file=sys.stderr)
+            time.sleep(wait)
+            continue
         with path.open("rb") as file:
             if not file.read(1000).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
                 return path
@@ -148,6 +150,13 @@ def locate(name: str, source: Source, mirror: Path | None, cache: Path) -> Path:
     )
 
 
+def _asked_wait(response: Any) -> float:
+    """The seconds that a server's `Retry-After` asks for, as a number or as a date."""
+    asked = getattr(response, "headers", {}).get("Retry-After", "").strip()
+    date = parsedate_tz(asked)
+    return mktime_tz(date) - time.time() if date else float(asked) if asked.isdecimal() else 0
+
+
 def read_source(
     name: str, source: Source, archive: Path, seen: ContentDigest | None = None
 ) -> Iterator[Member]:
@@ -156,12 +165,17 @@ def read_source(
     Pass a new `ContentDigest` as `seen` to learn the digest of a source that pins none.
     """
     seen = seen or ContentDigest()
-    empty = True
-    for member in _selected_members(source, archive):
-        seen.add(member)
-        empty = False
-        yield member
-    if empty:
+    try:
+        for member in _selected_members(source, archive):
+            seen.add(member)
+            yield member
+    except Unreadable as error:
+        # A server that states no length can end a download early without an error.
+        if error.reason == "damaged file" and archive == local_copy(source, None, archive.parent):
+            archive.unlink(missing_ok=True)
+            raise InputError(f"{error} It was removed: run again to download it anew.") from None
+        raise
+    if not seen.contents:
         raise InputError(f"{archive} holds none of the files of the source {name}.")
     if source.digest not in (None, seen.hexdigest()):
         raise InputError(

@@ -64,20 +64,13 @@ def read_documents(
     ...     list(read_documents(folder))
     [Document(id='2019-12-31.html', date=datetime.date(2019, 12, 31), text='We affirm.')]
     """
-    records = _records(path, ledger, encoding, text_column, date_column, id_column)
+    records = read_records(path, ledger, encoding, text_column, date_column, id_column)
     return (record.document for record in records)
-
-
-def read_records(
-    path: str | Path, *, group_by: str | None = None, ledger: Ledger | None = None, **options: Any
-) -> Iterator[Record]:
-    """Each document with its group and fields. The options are those of `read_documents`."""
-    return _records(path, ledger, group_by=group_by, **options)
 
 
 def check_readable(path: str | Path, **options: Any) -> None:
     """Raise the `InputError` that reading the first document would, but sooner."""
-    next(_records(path, Ledger(), quick=True, **options))
+    next(read_records(path, Ledger(), quick=True, **options))
 
 
 def read_members(members: Iterable[tuple[str, bytes]], ledger: Ledger) -> Iterator[Document]:
@@ -115,9 +108,9 @@ def settled(
         raise InputError(f"{origin} holds no readable document. {cause}".strip())
 
 
-def _records(
+def read_records(
     path: str | Path,
-    ledger: Ledger | None,
+    ledger: Ledger | None = None,
     encoding: str | None = None,
     text_column: str | None = None,
     date_column: str | None = None,
@@ -125,7 +118,7 @@ def _records(
     group_by: str | None = None,
     quick: bool = False,
 ) -> Iterator[Record]:
-    """Check the path and the encoding at once, and read when the records are asked for."""
+    """Each document with its group and fields. The path and encoding are checked at once."""
     found = Path(path).expanduser()
     if path == "" or not os.path.exists(found):  # noqa: PTH110
         raise InputError(f"There is no file or folder {str(path)!r}.")

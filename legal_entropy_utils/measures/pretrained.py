@@ -1,5 +1,6 @@
 """Loading a pretrained transformer and running it cheaply on a CPU. Needs the `lm` extra."""
 
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -7,10 +8,20 @@ import numpy as np
 from legal_entropy_utils.errors import InputError
 
 Precision = Literal["auto", "float32", "bfloat16"]
+# The commits of the book's models. Their owners can change what a name alone stands for.
+REVISIONS = {
+    "distilbert/distilgpt2": "2290a62682d06624634c1f46a6ad5be0f47f38aa",
+    "HuggingFaceTB/SmolLM2-135M": "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
+    "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+}
 
 
 class Pretrained:
-    """A model and its tokeniser, by Hugging Face name or from a folder. Runs no remote code."""
+    """A model and its tokeniser, by Hugging Face name or from a folder. Runs no remote code.
+
+    A name may end in `@` and a commit, tag or branch. `revision` is the commit that was loaded,
+    and is empty for a folder.
+    """
 
     def __init__(self, name: str, kind: Literal["causal", "masked"], precision: Precision) -> None:
         try:
@@ -25,12 +36,18 @@ class Pretrained:
             "causal": transformers.AutoModelForCausalLM,
             "masked": transformers.AutoModelForMaskedLM,
         }[kind]
+        place, self.revision = name, ""
         try:
-            self.tokeniser = transformers.AutoTokenizer.from_pretrained(
-                name, trust_remote_code=False
-            )
+            if not Path(name).is_dir():
+                place, _, wanted = name.partition("@")
+                wanted = wanted or REVISIONS.get(place, "main")
+                # Hugging Face's cache keeps each file in a folder that is named after its commit.
+                config = transformers.utils.cached_file(place, "config.json", revision=wanted)
+                self.revision = Path(str(config)).parent.name
+            options = {"revision": self.revision or "main", "trust_remote_code": False}
+            self.tokeniser = transformers.AutoTokenizer.from_pretrained(place, **options)
             self.model, loading = family.from_pretrained(
-                name, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+                place, use_safetensors=True, output_loading_info=True, **options
             )
         except (OSError, ValueError) as error:
             reason = str(error).strip().partition("\n")[0]

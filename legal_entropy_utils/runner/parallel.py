@@ -1,12 +1,14 @@
 """`parallel_map`: the one place for workers, progress and resuming."""
 
+import sys
 import time
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
+from threading import Thread
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -23,6 +25,8 @@ Value = TypeVar("Value")
 Tables = dict[str, pd.DataFrame]
 # A call's number, its value, its CPU seconds, and the digests of the corpora that it loaded.
 _Done = tuple[int, Any, float, dict[str, str]]
+# How often a cluster is asked whether it has workers.
+WATCH_SECONDS = 5
 
 
 def parallel_map(
@@ -129,6 +133,20 @@ def connect(address: str) -> Any:
     except ImportError:
         raise InputError("--scheduler needs Dask: install the `dask` extra.") from None
     try:
-        return Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+    Thread(target=_watch, args=(client, address), daemon=True).start()
+    return client
+
+
+def _watch(client: Any, address: str) -> None:
+    """Say whenever a cluster comes to have no workers. They may be queued, so the run waits."""
+    had_workers = True
+    with suppress(Exception):  # Closing the client ends the watch, with one of several errors.
+        while client.status != "closed":
+            if not (has_workers := bool(client.nthreads())) and had_workers:
+                advice = f"Start one with `dask worker {address} --nthreads 1`."
+                print(f"The Dask cluster has no workers. {advice}", file=sys.stderr)
+            had_workers = has_workers
+            time.sleep(WATCH_SECONDS)

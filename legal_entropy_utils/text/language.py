@@ -52,9 +52,11 @@ class Survey:
         if not telling and _letters(together := " ".join(passages)):
             telling = [together]
         votes = [py3langid.classify(passage)[0] for passage in telling]
+        self.commonest = max(votes, key=votes.count, default="und")
+        # The classifier wavers between close standards, such as Bosnian and Croatian.
+        counts = Counter(map(self._classify, telling))
         # Each language's share of the passages, largest first. It is empty without letters.
-        self.shares = {code: count / len(votes) for code, count in Counter(votes).most_common()}
-        self.commonest = next(iter(self.shares), "und")
+        self.shares = {code: count / len(votes) for code, count in counts.most_common()}
         usual = " ".join(compress(telling, (vote == self.commonest for vote in votes))).split()
         self._common_words = {word for word, _ in Counter(usual).most_common(_COMMON_WORDS)}
         self._texts = texts

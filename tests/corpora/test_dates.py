@@ -46,6 +46,43 @@ def test_what_is_no_date(value):
     assert readings(value) == {}
 
 
+@pytest.mark.parametrize(
+    "value",
+    [
+        "1000-01-01", "1111-11-11", "1753-01-01", "1899-12-30", "1900-01-01 00:00:00", "1.1.1900",
+        "1 January 1900", "-2208988800000", "2201-05-04", "4 May 2201", "31/12/2999", "9999-12-31",
+        "79999", "9000000000000",
+    ],
+)  # fmt: skip
+def test_an_impossible_date_is_no_date(value):
+    assert readings(value) == {}
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("1900", "1900-01-01"),
+        ("1900-01-02", "1900-01-02"),
+        ("1610-06-01", "1610-06-01"),
+        ("17. listopada 2011.", "2011-10-17"),
+        ("17 listopada 2011 r.", "2011-11-17"),
+        ("17. listopadu 2011", "2011-11-17"),
+        ("3. studenog 2011. godine", "2011-11-03"),
+        ("5 MAYIS 2011", "2011-05-05"),
+        ("5 NİSAN 2011", "2011-04-05"),
+        ("5 AOUT 2011", "2011-08-05"),
+        ("5 ΜΑΡΤΙΟΥ 2011", "2011-03-05"),
+    ],
+)
+def test_old_dates_and_months_in_any_case(value, expected):
+    assert stated_date(value).isoformat() == expected
+
+
+@pytest.mark.parametrize("value", ["listopad 2011", "17. listopada 2011 r."])
+def test_a_month_that_languages_disagree_on_is_not_guessed(value):
+    assert stated_date(value) is None
+
+
 def test_slashes_leave_the_order_open():
     assert readings("01/02/2019") == {
         "day first": datetime.date(2019, 2, 1),
@@ -55,7 +92,7 @@ def test_slashes_leave_the_order_open():
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.dates(datetime.date(1750, 1, 1), datetime.date(2099, 1, 1)))
+@given(st.dates(datetime.date(1905, 1, 1), datetime.date(2025, 1, 1)))
 def test_round_trip(date):
     for layout in ("%Y-%m-%d", "%d.%m.%Y", "%b. %d, %Y", "%d %B %Y", "%Y%m%d"):
         assert stated_date(date.strftime(layout)) == date

@@ -1,5 +1,6 @@
 import random
 import textwrap
+from itertools import pairwise
 
 import pytest
 
@@ -129,3 +130,18 @@ def test_page_labels(text, expected):
 def test_what_counts_without_being_furniture_stays(line):
     paragraphs = [p for n in range(1, 9) for p in (line.format(n), TEXT, TEXT, "So ordered.")]
     assert read("\n\n".join(paragraphs)) == "\n".join(paragraphs)
+
+
+def uneven_pages():
+    return [LINES[start:end] for start, end in pairwise([0, 5, 27, 33, 55, 60, len(LINES)])]
+
+
+def test_a_stamp_that_counts_pages_of_different_lengths_is_removed():
+    stamp = "Verification code K7X\nCHAMBERS OF JUDGE ROE {}"
+    pages = ["\n".join([*page, stamp.format(n)]) for n, page in enumerate(uneven_pages(), 1)]
+    assert read("\n".join(pages)) == TEXT
+
+
+def test_numbered_paragraphs_that_open_alike_are_no_stamp():
+    pages = ["\n".join([f"[{n}] In", *page]) for n, page in enumerate(uneven_pages(), 1)]
+    assert read("\n".join(pages)).count("] In") == len(pages)

@@ -6,11 +6,13 @@ import json
 import random
 import textwrap
 
+import ftfy
 import pytest
 
-from legal_entropy_utils.corpora import document, user_input
+from legal_entropy_utils.corpora import decoding, document, user_input
 from legal_entropy_utils.corpora.courts.registry import READERS
 from legal_entropy_utils.corpora.dates import date_in_name, stated_date
+from legal_entropy_utils.corpora.decoding import repaired
 from legal_entropy_utils.corpora.document import Document, Ledger, Member
 from legal_entropy_utils.corpora.in_memory import text_records
 from legal_entropy_utils.corpora.user_input import read_documents
@@ -104,6 +106,79 @@ def test_mojibake_is_repaired(text, misread_as):
 )
 def test_sound_text_is_not_repaired(text):
     assert cell(text) == text.replace("\xa0", " ")
+
+
+@pytest.mark.parametrize(
+    ("text", "misread_as"),
+    [
+        ("Жалоба подана с опозданием, и суд её не рассматривает.", "cp1251"),
+        ("Stěžovatel žádá náhradu škody.", "cp1250"),
+        ("Die Rüge des Klägers ist unzulässig.", "mac_roman"),
+    ],
+)
+def test_mojibake_of_other_code_pages_is_repaired(text, misread_as):
+    assert cell(text.encode().decode(misread_as)) == text
+
+
+def test_a_long_line_is_mended_only_where_it_is_garbled(monkeypatch):
+    scanned, fix = [], ftfy.fix_encoding
+    monkeypatch.setattr(decoding, "fix_encoding", lambda x: scanned.append(len(x)) or fix(x))
+    sound = "Die Rüge ist „unzulässig“. " * 20_000
+    assert repaired(f"{sound}declarÃ³ {sound}") == f"{sound}declaró {sound}"
+    assert 0 < sum(scanned) < len(sound) / 10
+
+
+@pytest.mark.parametrize("text", ["Il a déjà été jugé à Paris. ", "本件上告を棄却する。"])
+def test_no_letter_is_lost_between_the_pieces_of_a_long_line(text):
+    assert repaired(text.encode().decode("latin-1") * 5_000) == text * 5_000
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Žalobu zamítl.", "iso-8859-2"), ("Иск отклонен.", "koi8-r"), ("棄却する。", "iso-2022-jp")],
+)
+def test_markup_is_read_in_the_encoding_that_it_declares(read, text, encoding):
+    page = f'<html><head><meta charset="{encoding}"></head><body><p>{text}</p></body></html>'
+    tree = f'<?xml version="1.0" encoding="{encoding}"?><case><p>{text} So it is.</p></case>'
+    found = read(a_html=page.encode(encoding), b_xml=tree.encode(encoding), c_html=page)
+    assert [one.text for one in found] == [text, f"{text} So it is.", text]
+
+
+@pytest.mark.parametrize("mark", ['role="dialog"', 'role="alertdialog"', 'class="modal fade"'])
+def test_a_dialog_is_no_text(read, mark):
+    page = f"<main><p>{ONE}</p><div {mark}><p>Send this page to a friend.</p></div></main>"
+    assert read(a_html=page)[0].text == ONE
+
+
+def test_a_records_own_text_goes_before_a_nested_one(read):
+    records = [{"text": text, "laws": [{"text": f"{TWO} It is law."}]} for text in (ONE, TWO)]
+    assert [one.text for one in read(a_json=records)] == [ONE, TWO]
+
+
+@pytest.mark.parametrize(
+    ("caption", "date"),
+    [
+        ("Hearing date: 2 May 2016\nDate: 23rd August 2016", DAY),
+        ("Date: 20160823", DAY),
+        ("Date: 1 September 2016\nDecision Date : 23 August 2016", DAY),
+        ("Gericht:\nLG Ulm\nEntscheidungsdatum:\n23.08.2016", DAY),
+        ("Date of birth: 23 August 2016", None),
+    ],
+)
+def test_a_captions_labelled_date(read, caption, date):
+    assert read(a_txt=f"No. 5\n{caption}\n{ONE}\n{TWO}")[0].date == date
+
+
+@pytest.mark.parametrize(("stated", "date"), [("2016-08-23", DAY), ("1000-01-01", None)])
+def test_the_day_of_a_conversion_does_not_stand_in_for_a_placeholder(read, stated, date):
+    dates = f'<FRBRdate date="{stated}"/><FRBRdate date="2023-02-07" name="transform"/>'
+    assert read(a_xml=f"<doc><meta>{dates}</meta><p>{ONE}</p></doc>")[0].date == date
+
+
+def test_a_row_with_a_placeholder_date_is_kept_with_a_note(read, ledger):
+    found = read(a_csv=f"date,text\n1900-01-01,{ONE}\n2016-08-23,{TWO}\n")
+    assert [one.date for one in found] == [None, DAY]
+    assert "'1900-01-01'" in ledger.notes[0]
 
 
 def test_entities_and_escaped_html_are_read():

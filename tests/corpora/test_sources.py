@@ -5,6 +5,8 @@ import socket
 import threading
 import zipfile
 import zlib
+from email.utils import formatdate
+from types import SimpleNamespace
 
 import pytest
 from pydantic import ValidationError
@@ -36,7 +38,7 @@ def zipped(path, files):
 
 @pytest.fixture(autouse=True)
 def no_proxy_and_no_waiting(monkeypatch):
-    monkeypatch.setattr(sources, "RETRY_SECONDS", (0, 0, 0))
+    monkeypatch.setattr(sources, "RETRY_SECONDS", (0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
@@ -148,6 +150,62 @@ def test_a_failed_download_leaves_nothing_in_the_cache(tmp_path, server, file, c
         locate("court", source(f"{server[0]}/{file}"), None, tmp_path)
     assert not list(tmp_path.iterdir())
     assert len(server[1]) == attempts
+
+
+@pytest.fixture
+def scripted():
+    """A server that gives these answers in turn, each as a status, headers and a body."""
+    answers = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, headers, body = answers.pop(0)
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(body)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as running:
+        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield source(f"http://127.0.0.1:{running.server_port}/a.zip"), answers
+        running.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("asked", "wait"), [("40", 40), (formatdate(1070, usegmt=True), 70), ("soon", 0), ("-5", 0)]
+)
+def test_a_busy_server_gets_the_time_that_it_asks_for(tmp_path, scripted, monkeypatch, asked, wait):
+    (court, answers), waits = scripted, []
+    monkeypatch.setattr(sources, "time", SimpleNamespace(sleep=waits.append, time=lambda: 1000))
+    answers += [(429, {"Retry-After": asked}, b""), (200, {}, BODY)]
+    assert locate("court", court, None, tmp_path).read_bytes() == BODY
+    assert waits == [wait]
+
+
+def test_a_server_that_asks_for_an_hour_is_not_asked_again(tmp_path, scripted):
+    court, answers = scripted
+    answers += [(503, {"Retry-After": "3600"}, b""), (200, {}, BODY)]
+    with pytest.raises(InputError, match="HTTP 503"):
+        locate("court", court, None, tmp_path)
+    assert len(answers) == 1
+
+
+def test_an_archive_that_was_cut_off_unnoticed_is_downloaded_anew(tmp_path, scripted):
+    (court, answers), cache = scripted, tmp_path / "cache"
+    whole = zipped(tmp_path / "a.zip", {"data/a.txt": BODY}).read_bytes()
+    answers += [(200, {}, whole[:500]), (200, {}, whole)]
+    with pytest.raises(InputError, match="run again"):
+        list(read_source("court", court, locate("court", court, None, cache)))
+    archive = locate("court", court, None, cache)
+    assert list(read_source("court", court, archive)) == [("data/a.txt", BODY)]
+
+
+def test_a_damaged_file_in_a_mirror_is_kept(tmp_path):
+    (tmp_path / "court.zip").write_bytes(b"PK\x03\x04 cut off")
+    with pytest.raises(InputError, match="damaged"):
+        list(read_source("court", source(), locate("court", source(), tmp_path, tmp_path / "c")))
+    assert (tmp_path / "court.zip").exists()
 
 
 def test_offline_names_the_url_and_the_way_out(tmp_path):

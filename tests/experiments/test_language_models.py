@@ -18,6 +18,7 @@ from legal_entropy_utils import (
     to_shannon_alphabet,
 )
 from legal_entropy_utils.locations import CACHE_VARIABLE
+from legal_entropy_utils.measures.pretrained import REVISIONS, Pretrained
 from legal_entropy_utils.runner import parallel
 from legal_entropy_utils.runner.engine import execute
 from legal_entropy_utils.runner.session import session
@@ -258,6 +259,10 @@ def test_the_pretrained_models_guess_the_same_positions_and_read_equal_samples(t
     assert own.groupby("passage").size().to_dict() == OWN_LENGTHS
     assert own["bits"].mean() < tables["ngram_guessing_passages"]["bits"].mean()
     assert tables["lm_models"]["vocabulary"].tolist() == [50_257]
+    revisions = tables["lm_revisions"].set_index("model")["revision"]
+    assert revisions.index.tolist() == [*TINY["causal_models"], TINY["masked_model"]]
+    assert revisions.iloc[0] == REVISIONS["distilbert/distilgpt2"]
+    assert revisions.str.fullmatch("[0-9a-f]{40}").all()
 
     masked = tables["masked_documents"].groupby("corpus").sum(numeric_only=True)
     assert masked["words"].tolist() == [60, 60]
@@ -265,6 +270,27 @@ def test_the_pretrained_models_guess_the_same_positions_and_read_equal_samples(t
     english = tables["masked_example"].query("language == 'en'")
     assert english["token"].tolist()[:3] == ["The", "appeal", "against"]
     assert tables["lm_courts"]["corpus"].tolist() == ["synthetic"] * 8
+
+
+def test_every_default_model_is_pinned():
+    cells = json.loads(notebook_path("language_models").read_text("utf-8"))["cells"]
+    [cell] = [one for one in cells if "parameters" in one["metadata"].get("tags", [])]
+    exec("".join(cell["source"]), defaults := {})
+    assert {*defaults["causal_models"], defaults["masked_model"]} == set(REVISIONS)
+
+
+@pytest.mark.lm
+def test_a_given_revision_goes_before_the_pinned_one_and_a_folder_has_none(tmp_path, monkeypatch):
+    name = "distilbert/distilgpt2"
+    commit = REVISIONS[name]
+    monkeypatch.setitem(REVISIONS, name, "0" * 40)
+    with pytest.raises(InputError, match="Cannot load"):
+        Pretrained(name, "causal", "float32")
+    network = Pretrained(f"{name}@{commit}", "causal", "float32")
+    assert network.revision == commit
+    for part in (network.model, network.tokeniser):
+        part.save_pretrained(tmp_path / "own@home")
+    assert Pretrained(str(tmp_path / "own@home"), "causal", "float32").revision == ""
 
 
 @pytest.mark.lm

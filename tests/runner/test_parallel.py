@@ -149,3 +149,29 @@ def test_threads_never_set_a_limit_since_that_can_deadlock_with_an_import(monkey
     with session(jobs=2, threads=True):
         assert threading.get_ident() not in parallel_map(threading.get_ident, [()] * 4)
     assert setters == [threading.get_ident()]
+
+
+def test_a_cluster_says_whenever_it_has_no_workers(monkeypatch, capsys):
+    from distributed import LocalCluster
+
+    def wait_for_the_notice():
+        deadline = time.monotonic() + 30
+        while "has no workers" not in capsys.readouterr().err:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    monkeypatch.setattr(parallel, "WATCH_SECONDS", 0.02)
+    options = {"processes": False, "protocol": "tcp://", "dashboard_address": None}
+    with (
+        LocalCluster(host="127.0.0.1", n_workers=0, threads_per_worker=1, **options) as cluster,
+        parallel.connect(cluster.scheduler_address) as client,
+    ):
+        wait_for_the_notice()
+        cluster.scale(1)
+        client.wait_for_workers(1)
+        with session(client=client, keep_results=False):
+            assert parallel_map(pow, [(2, 3), (3, 2)]) == [8, 9]
+        time.sleep(0.5)
+        assert "has no workers" not in capsys.readouterr().err
+        cluster.scale(0)
+        wait_for_the_notice()

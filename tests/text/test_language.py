@@ -19,6 +19,17 @@ def test_citations_are_no_second_language(prose, code):
     assert survey_languages([prose * 10 + CITATIONS * 20] * 30) == {code: 1.0}
 
 
+def test_close_standards_are_one_language():
+    texts = [
+        "Općinski sud je odbio zahtjev tužioca jer on nije učestvovao u postupku, niti je tokom "
+        "januara dostavio dokaze o uslovima pod kojima je sa opštinom zaključio ugovor.",
+        "Županijski sud odbio je žalbu tuženika jer tijekom siječnja nije sudjelovao u postupku, "
+        "niti je dostavio dokaze o uvjetima pod kojima je s tvrtkom sklopio ugovor o najmu.",
+    ]
+    assert len({next(iter(survey_languages([text]))) for text in texts}) == 2
+    assert list(survey_languages(texts).values()) == [1]
+
+
 def test_short_and_empty_texts():
     assert survey_languages(["", "Die Klage wird abgewiesen.", "Sie ist unzulässig."]) == {"de": 1}
     assert survey_languages([]) == survey_languages(["", "12 34"]) == {}

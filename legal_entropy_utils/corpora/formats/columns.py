@@ -180,6 +180,8 @@ class Layout:
 
     def _candidates(self, alone: bool) -> list[str]:
         usual = [c for c in self.columns if is_text_name(c)]
+        # A record's own text goes before one that is nested in it, such as a cited statute's.
+        usual = [c for c in usual if all(c.count(".") <= o.count(".") for o in self.prose(usual))]
         likely = [c for c in self.columns if _leaf(c) in _LIKELY_TEXT_NAMES]
         prose = self.prose(self.columns)
         # In a folder with a record a file, one text may be short or missing. Its name settles it.

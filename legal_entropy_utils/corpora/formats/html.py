@@ -1,9 +1,7 @@
 """The running text of web pages, and of plain text with tags in it."""
 # ruff: noqa: SIM905
 
-import codecs
 import re
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from legal_entropy_utils.corpora.decoding import repaired
@@ -40,7 +38,7 @@ _SITE_WORDS = (
     "warning"
 ).split()
 _SURROUNDINGS = ", ".join(
-    ["header, footer, aside, dialog, #header, #footer, #nav, .footer"]
+    ["header, footer, aside, dialog, #header, #footer, #nav, .footer, .modal, [role$=dialog]"]
     + [f"[role={role}]" for role in "banner navigation contentinfo complementary search".split()]
     + [f"[{attribute}*={word} i]" for word in _SITE_WORDS for attribute in ("id", "class")]
 )
@@ -50,29 +48,17 @@ _TAG = re.compile(r"<(/?)([a-zA-Z][\w:.-]*)(?:\s[^<>]*)?/?>|<")
 _HIDDEN_IN_TEXT = re.compile(
     r"(?ims)<!--(?:(?!<!--).)*?-->|^<(script|style)\b(?:(?!\n\n|<\1).)*?</\1>"
 )
-_DECLARED = re.compile(rb"""(?i)<(?:\?xml|meta)[^>]*(?:encoding|charset)=["']?([\w-]+)""")
 _TECHNICAL = re.compile("(?i)viewport|generator|robots|format|theme|csrf|twitter|google|ms|apple")
 
 
 def from_html(file: File) -> Content:
-    return finished(html_content(markup_source(file)))
+    return finished(html_content(file.decoded(file.read(MAX_MARKUP_BYTES))))
 
 
 def finished(content: Content) -> Content:
     """Text that came out of markup in the form of a document, without its margin numbers."""
     text = re.sub(r"\n\n[ \xa0]*[\[(]?\d{1,4}[.)\]]?[ \xa0]*(?=\n\n)", "", content.text)
     return content._replace(text=running_text(text))
-
-
-def markup_source(file: File) -> str:
-    """Decoded as it declares, unless that is an encoding which editors leave in on resaving."""
-    data, declared = file.read(MAX_MARKUP_BYTES), None
-    if match := _DECLARED.search(data, 0, 2000):
-        with suppress(LookupError, UnicodeError):
-            "a".encode(name := codecs.lookup(match[1].decode()).name)
-            if not name.startswith("utf") and name not in ("ascii", "iso8859-1", "cp1252"):
-                declared = name
-    return file.decoded(data, declared)
 
 
 def html_content(source: str) -> Content:

@@ -16,7 +16,7 @@ from legal_entropy_utils.corpora.paragraphs import one_line
 from legal_entropy_utils.errors import InputError
 
 _ROWS_IN_MEMORY, _EXCEL_CELL_LIMIT = 200, 32_767
-_UNDATED = "Rows whose date is unreadable were kept without one"
+_UNDATED = "Rows whose date is unreadable or impossible were kept without one"
 _NO_DATE = frozenset(["", "na", "n/a", "nan", "nat", "null", "none", "-", "\\n"])
 
 

@@ -32,7 +32,7 @@ _WORD_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
 def from_xml(file: File) -> Content:
-    source = html.markup_source(file)
+    source = file.decoded(file.read(MAX_MARKUP_BYTES))
     root = _parsed(source.lstrip())
     if _name(root) == "html":
         return html.finished(html.html_content(source))
