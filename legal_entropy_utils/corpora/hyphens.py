@@ -28,7 +28,7 @@ def mend_hyphenation(text: str, typeset: bool = True) -> str:
     compounds = {pair for word in spelt for pair in pairwise(word.split("-"))}
     words = {part for word in spelt for part in word.split("-")}
     capitals = text.isupper()
-    habit: Counter[str] = Counter()
+    habit: Counter[str | None] = Counter()
     joints: list[str | None] = []
     for before, after in pairwise(parts):
         head, tail = _NO_LETTER.split(before[-59:])[-1], _NO_LETTER.split(after, maxsplit=1)[0]
@@ -36,15 +36,13 @@ def mend_hyphenation(text: str, typeset: bool = True) -> str:
         # "EU-Recht", "EU-weit" and "12-15" are no divided words.
         divisible = head and tail[:1].islower() and not head[1:][-1:].isupper()
         in_capitals = head and tail and (head + tail).isupper()
-        joint: str | None
         if (divisible or in_capitals) and ((left, right) in compounds or left + right in words):
-            joint = "-" if (left, right) in compounds else ""
-            habit[joint] += 1
+            joints.append("-" if (left, right) in compounds else "")
+            habit[joints[-1]] += 1
         elif (right if capitals else tail) in _CONJUNCTIONS:
-            joint = "- "
+            joints.append("- ")
         else:
-            joint = None if divisible or (in_capitals and capitals) else "-"
-        joints.append(joint)
+            joints.append(None if divisible or (in_capitals and capitals) else "-")
     usual = "" if habit[""] + typeset > habit["-"] else "-"
     mended = (usual if joint is None else joint for joint in joints)
     return parts[0] + "".join(joint + part for joint, part in zip(mended, parts[1:], strict=True))

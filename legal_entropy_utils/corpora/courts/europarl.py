@@ -32,12 +32,10 @@ def read_aligned(members: Iterable[Member], ledger: Ledger, language: str) -> It
     for name, data in members:
         if not name.endswith(f".{language}"):
             continue
-        lines = io.BytesIO(data)  # Splits at LF alone, as the alignment does.
-        first = 1
-        while block := list(itertools.islice(lines, LINES_PER_DOCUMENT)):
-            span = f"lines {first:07}-{first + len(block) - 1:07}"
-            first += len(block)
-            if text := _spoken_text(b"".join(block)):
+        lines = enumerate(io.BytesIO(data), 1)  # Splits at LF alone, as the alignment does.
+        while block := dict(itertools.islice(lines, LINES_PER_DOCUMENT)):
+            span = f"lines {min(block):07}-{max(block):07}"
+            if text := _spoken_text(b"".join(block.values())):
                 yield Document(span, None, text)
             else:
                 ledger.drop(span, "no text")

@@ -3,6 +3,7 @@
 import re
 import statistics
 from collections.abc import Iterable
+from itertools import pairwise
 
 from legal_entropy_utils.corpora.decoding import without_ligatures
 from legal_entropy_utils.corpora.document import Unreadable
@@ -72,14 +73,13 @@ def _small_type(data: bytes) -> set[str]:
 def paragraphs_from_lines(lines: Iterable[str]) -> list[str]:
     """Rejoin printed lines. A paragraph ends at a blank line, or at a short line's full stop."""
     lines = [" ".join(line.split()) for line in lines]
-    widths = [[len(part) for part in line.split(LINE_END_HYPHEN)] for line in lines]
-    printed = [width for parts in widths for width in parts if width]
+    printed = [len(part) for line in lines for part in line.split(LINE_END_HYPHEN) if part]
     if not printed:
         return []
     short = SHORT_LINE * statistics.median_high(sorted(printed)[len(printed) // 2 :])
     pieces = []
-    for line, parts, following in zip(lines, widths, [*lines[1:], ""], strict=True):
-        stops_short = parts[-1] < short and not following[:1].islower()
+    for line, following in pairwise([*lines, ""]):
+        stops_short = len(line.split(LINE_END_HYPHEN)[-1]) < short and not following[:1].islower()
         ends = (stops_short or _ENUMERATOR.match(following)) and _SENTENCE_END.search(line[-12:])
         pieces.append(line + ("\n\n" if ends else "\n"))
     blocks = mend_hyphenation(re.sub(r"\n{2,}", "\f", "".join(pieces))).split("\f")
