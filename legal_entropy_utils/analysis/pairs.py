@@ -200,6 +200,7 @@ def overall_gaps(
     rows = pd.DataFrame(found, columns=[*PAIR, "words", "gap", *Estimate._fields, "p_adjusted"])
     rows["p_adjusted"] = rows.groupby("gap")["p_adjusted"].transform(lambda p: holm(p.to_numpy()))
     signs = np.sign(rows["difference"]) * (rows["p_adjusted"] < 0.05)
+    rows["outcome"] = ""
     for _, own in rows.groupby(PAIR):
         tested = signs[own.index].rename(own["gap"]).drop("matched", errors="ignore")
         rows.loc[own.index, "outcome"] = outcome(**tested)

@@ -10,6 +10,7 @@ from legal_entropy_utils import answer, compare, load_results
 from legal_entropy_utils.analysis import level, select
 from legal_entropy_utils.errors import InputError
 from legal_entropy_utils.publish.questions import changes
+from legal_entropy_utils.publish.report import write_report
 
 
 def held_out(corpora, **options):
@@ -190,15 +191,21 @@ def test_a_real_period_that_lies_far_from_the_others_is_kept():
     assert held_out({"a": pd.concat([yearly(), old])}).table("periods")["period"][0] == "1950"
 
 
-def study_in(tmp_path, languages):
+def study_in(tmp_path, languages, *settings):
     from legal_entropy_utils import load_study, run_study
 
-    lines = ['measures = ["held_out_bits"]']
+    lines = ['measures = ["held_out_bits"]', *settings]
     for seed, language in enumerate(languages):
         subject("tax", 70, seed).to_csv(tmp_path / f"{language}.csv")
         lines += [f"[corpora.{language}]", f'path = "{language}.csv"', f'language = "{language}"']
     (tmp_path / "study.toml").write_text("\n".join(lines))
     return run_study(load_study(tmp_path / "study.toml"), tmp_path / "out", workers=1)
+
+
+def test_languages_that_get_no_verdict_get_no_overall_gap_within_subjects(tmp_path):
+    results = study_in(tmp_path, ["fr", "tr"], 'within = "subject"')
+    write_report(results, 1)
+    assert results.table("overall").empty and "Overall" not in answer(results)[0]
 
 
 def test_languages_are_measured_from_their_parliaments_or_get_no_verdict(tmp_path):
