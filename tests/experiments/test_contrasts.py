@@ -173,7 +173,7 @@ def yearly(seed=0):
 
 @pytest.mark.parametrize(
     "strays",
-    [["1900-01-01"] * 3, ["1970-01-01", "1815-02-03", "2026-01-01"], ["1900-01-01"] * 62],
+    [["1950-01-01"] * 3, ["1971-05-04", "1815-02-03", "2026-01-01"], ["1950-01-01"] * 62],
     ids=["a few placeholders", "mistyped years", "a period of placeholders"],
 )
 def test_stray_dates_leave_a_trend_as_it_was(strays):
