@@ -134,8 +134,6 @@ def measure_vocabulary(corpus: Corpus, recipe: Recipe, seed: int, hide_names: bo
     if hide_names:
         documents = Encoded(joined.ids, joined.bounds[corpus.document_bounds], joined.types)
         cases = corpus.tokenised.cases[corpus.tokenised.numbers.argsort()]
-        # Paragraphs whose cases could not be found may all be of one.
-        cases = np.zeros_like(cases) if corpus.tokenised.scattered else cases
         is_shown = used_by_several_cases(documents, cases, corpus.documents["date"])
         shown = set(compress(joined.types, is_shown))
         tokens = tokens[tokens.index.isin(shown)]

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 import synthetic
 
-from legal_entropy_utils import answer, compare, news, run_study
-from legal_entropy_utils.publish.questions import changes
+from legal_entropy_utils import compare, news, run_study
 from legal_entropy_utils.study.settings import study_of_paths
 
 FRENCH = (
@@ -132,12 +131,3 @@ def test_a_field_named_like_a_measure_that_was_not_asked_for_stays_the_users():
     documents = compare({"a": frame}, measures="gzip_ratio", jobs=1).documents("a")
     assert documents["input_held_out_bits"].tolist() == ["high", "low"]
     assert "held_out_bits" not in documents
-
-
-def test_a_single_corpus_of_shuffled_paragraphs_is_told_why_it_has_no_figures():
-    paragraphs = [paragraph for case in synthetic.cases(45, 0) for paragraph in case]
-    frame = pd.DataFrame({"text": paragraphs, "date": ["2001-01-01", "2011-01-01"] * 450})
-    shuffled = frame.sample(frac=1, random_state=0)
-    results = compare({"a": shuffled}, measures="held_out_bits", language="en", jobs=1)
-    for sentence in (answer(results)[0], changes(results)[0]):
-        assert "Sort the rows by case" in sentence
