@@ -6,6 +6,7 @@ import pytest
 import synthetic
 
 from legal_entropy_utils import compare, news, run_study
+from legal_entropy_utils.publish.report import write_report
 from legal_entropy_utils.study.settings import study_of_paths
 
 FRENCH = (
@@ -41,6 +42,10 @@ def test_a_party_of_one_decision_is_named_only_with_passages(tmp_path, private_c
     assert results.tokens("court-0").index.str.contains("costs").any()
     for table in (results.tokens("court-0"), results.table("gap_words")):
         assert ("Zebulon" in table.to_csv()) == passages
+    if not passages:
+        write_report(results, 1)
+        withheld = results.summary["vocabulary"]["court-0"] - len(results.tokens("court-0"))
+        assert f"withhold {withheld:.0f} of the model" in all_text(tmp_path / "out")
     assert ("Zebulon" in all_text(tmp_path / "out")) == passages
     assert "Zebulon" not in all_text(private_cache)
     for stored in private_cache.rglob("token_parts.parquet"):
@@ -131,3 +136,10 @@ def test_a_field_named_like_a_measure_that_was_not_asked_for_stays_the_users():
     documents = compare({"a": frame}, measures="gzip_ratio", jobs=1).documents("a")
     assert documents["input_held_out_bits"].tolist() == ["high", "low"]
     assert "held_out_bits" not in documents
+
+
+def test_a_capitalised_word_is_listed_if_several_stated_cases_use_it():
+    texts = [f"{text}{' Congress agrees.' * 5}" for text in synthetic.documents(70, 0)]
+    texts[:10] = [f"{text}{' Zebulon agrees.' * 9}" for text in texts[:10]]
+    tokens, _ = gap_tokens(pd.DataFrame({"text": texts, "case_id": np.arange(70) // 10}))
+    assert "Congress" in tokens and "Zebulon" not in tokens
