@@ -65,25 +65,17 @@ def bits_column(measure: str) -> str:
     return "bits" if measure == HEADLINE else measure
 
 
-@dataclass(frozen=True)
-class Variant:
-    """One way of measuring the two courts. The notebook `robustness` has the design of each."""
-
-    label: str
-    # A rival explanation of the gap changes the text, and a setting changes the method.
-    kind: Literal["baseline", "rival", "setting"]
-
-
+# The ways in which the notebook `robustness` measures the two courts, and their labels.
 VARIANTS = Catalogue(
     {
-        "baseline": Variant("As in the paper", "baseline"),
-        "deduplicated": Variant("Repeats dropped", "rival"),
-        "masked": Variant("Citations masked", "rival"),
-        "shuffled": Variant("Words shuffled", "rival"),
-        "keyword": Variant("One topic", "rival"),
-        "window 5": Variant("Window of 5", "setting"),
-        "no stop words": Variant("No stop words", "setting"),
-        "no phrases": Variant("No phrases", "setting"),
-        "no subsampling": Variant("No subsampling", "setting"),
+        "baseline": "As in the paper",
+        "deduplicated": "Repeats dropped",
+        "masked": "Citations masked",
+        "shuffled": "Words shuffled",
+        "keyword": "One topic",
+        "window 5": "Window of 5",
+        "no stop words": "No stop words",
+        "no phrases": "No phrases",
+        "no subsampling": "No subsampling",
     }
 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -18,18 +17,22 @@ _MOST_BITS = 900
 _TOKENS_AT_ONCE = 400_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Split:
     """Text to learn from, text to predict, and the `spellings` of their types."""
 
     train: Encoded
     test: Encoded
     spellings: Encoded
+    _static_bits: np.ndarray | None = None
 
-    @cached_property
+    # In Python 3.11, `cached_property` would let only one thread at a time score any fold.
+    @property
     def static_bits(self) -> np.ndarray:
         """`token_bits`, which other models build on."""
-        return token_bits(self.train, self.test, self.spellings)
+        if self._static_bits is None:
+            self._static_bits = token_bits(self.train, self.test, self.spellings)
+        return self._static_bits
 
 
 def static_bits(split: Split) -> np.ndarray:

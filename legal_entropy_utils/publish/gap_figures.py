@@ -30,7 +30,7 @@ _LABELS: dict[str, dict[Any, str]] = {
         "joined": "Documents joined",
         "separate": "Documents one by one",
     },
-    "variant": {name: variant.label for name, variant in VARIANTS.items()},
+    "variant": dict(VARIANTS),
     "adjusted": {False: "Unadjusted", True: "Adjusted for language"},
 }
 _BEHIND_TEXT = {"facecolor": "white", "edgecolor": "none", "pad": 0}

@@ -82,9 +82,9 @@ def key(*values: Any) -> str:
 def own_modules() -> list[bytes]:
     """The source of each module that a user has imported from outside the installed packages."""
     installed = (sys.prefix, sys.base_prefix, str(PACKAGE))
-    files = {
-        str(getattr(module, "__dict__", {}).get("__file__")) for module in [*sys.modules.values()]
-    }
+    # cloudpickle already follows the functions of the script or notebook itself.
+    modules = [module for name, module in [*sys.modules.items()] if not name.endswith("main__")]
+    files = {str(getattr(module, "__dict__", {}).get("__file__")) for module in modules}
     own = (file for file in files if not file.startswith(installed) and "-packages" not in file)
     return [Path(file).read_bytes() for file in sorted(own) if os.path.isfile(file)]  # noqa: PTH113
 

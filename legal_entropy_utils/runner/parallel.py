@@ -94,7 +94,7 @@ def _run(function: Callable[..., Any], calls: dict[int, tuple], now: Session) ->
             "client": now.client,
             "scatter": [*large.values()],
         }
-    elif len(calls) == 1:
+    elif len(calls) == 1 and not now.threads:
         config["n_jobs"] = 1
     elif not now.threads:
         config |= {"backend": "loky", "inner_max_num_threads": 1}

@@ -73,7 +73,7 @@ def settings_of(name: str, settings: Settings) -> str:
     """A digest of an experiment's parameters, and of the corpora and sources that it may read."""
     used = [executions(name, settings, settings["corpora"]), settings["corpora"]]
     if name == MODELS:
-        used.append(settings.get("traditions"))
+        used.append(settings.get("traditions", {}).get("courts"))
     named, sources = json.dumps(used, sort_keys=True), settings.get("sources", {})
     own = {key: source for key, source in sources.items() if json.dumps(key) in named}
     return digest(named, json.dumps(own, sort_keys=True))

@@ -43,6 +43,8 @@ def measure_corpora(corpora: Corpora, method: Method) -> Tables:
     calls += [(measure_text, corpus, compress) for corpus in corpora.values()]
     tables = joined([*parallel_map(call, calls), piece_replicates(corpora, method)])
     if method.models:
+        # This step needs the most memory, so it comes before the others have left any in use.
+        tables |= score_documents(corpora.values(), method)
         shown = None
         if method.within is not None:
             tables |= measure_parts(stratum_parts(corpora, method), method, "stratum_folds")
@@ -53,7 +55,6 @@ def measure_corpora(corpora: Corpora, method: Method) -> Tables:
         tables |= measure_parts(periods, method, "periods")
         if periods:
             tables["trends"] = trends(tables["periods"])
-        tables |= score_documents(corpora.values(), method)
         tables |= place_on_atlas(corpora.values(), method.seed)
     return tables | compare_corpora(tables, corpora, method)
 

@@ -99,6 +99,7 @@ class Court(Origin, frozen=True):
     # Its text may also be that of a corpus or another entry, or lie in one folder of its source.
     corpus: str | None = None
     folder: str | None = None
+    reader: str = "files"
     # Patterns that a document's id and text must have, and its first and last year.
     ids: re.Pattern[str] | None = None
     mentions: re.Pattern[str] | None = None
@@ -118,7 +119,8 @@ class Court(Origin, frozen=True):
         """How its text is read. A folder's documents keep their own languages."""
         given = self.model_dump(include=set(Origin.model_fields))
         given["language"] = None if self.folder else self.language
-        given["reader"] = self.reader or ("files" if self.source else None)
+        if self.path and self.reader == "files":
+            del given["reader"]
         return CorpusSettings(**given)
 
     def documents(self, corpus: Corpus) -> list[int]:
@@ -203,7 +205,7 @@ class Study(Method, frozen=True):
         # The folders of one source are read together, so that its archive is opened once.
         alike = [c for c in courts.values() if (c.source, c.reader) == (court.source, court.reader)]
         folders = tuple(sorted({other.folder for other in alike if other.folder}))
-        key = f"{court.source} {court.reader or 'files'}"
+        key = f"{court.source} {court.reader}"
         return key, entry.model_copy(update={"folders": folders}), court.folder
 
     def recorded(self) -> dict[str, Any]:
