@@ -3,7 +3,7 @@
     uv run python benchmarks/calibration.py [--mirror DIR] [--trials 100] [--further-trials 20]
 
 Each trial deals random decisions of the published study's courts into corpora, files them as a
-scenario says, and takes them through the package's own ordering, duplicates, sorting, folds and
+scenario says, and takes them through the package's own ordering, duplicates, cases, folds and
 verdict. Every other trial has no dates. The tables are those of docs/calibration.md.
 """
 
@@ -12,7 +12,6 @@ import datetime
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +19,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import f_oneway
 
-from legal_entropy_utils import Document, cross_validate, load_corpus, parallel_map
+from legal_entropy_utils import Document, cross_validate, load_corpus
 from legal_entropy_utils.analysis import Parliaments, compare_pairs, period_trend
 from legal_entropy_utils.corpora.document import Ledger, Record
 from legal_entropy_utils.experiments import (
@@ -88,22 +87,6 @@ def paragraphs(order: str | None = None) -> Filing:
     return filed
 
 
-def pieces(size: int, has_column: bool = False) -> Filing:
-    def filed(decisions: pd.DataFrame) -> Iterator[Record]:
-        rows = pd.DataFrame(
-            (str(case), " ".join(words[start : start + size]))
-            for case, words in enumerate(decisions["text"].str.split(" "))
-            for start in range(0, len(words), size)
-        )
-        rows.index = pd.util.hash_pandas_object(rows[1])
-        # Dates would bring the pieces together, whatever their order.
-        for name, case, text in rows.sort_index().itertuples():
-            fields = {"case_id": case} if has_column else {}
-            yield record(text, None, "rows.csv", f"{name:x}")._replace(fields=fields)
-
-    return filed
-
-
 class Side(NamedTuple):
     words: int
     filed: Filing = whole
@@ -113,19 +96,11 @@ class Side(NamedTuple):
 
 IN_ROWS, BY_CASE, BY_PART = paragraphs(), three_parts("{case}/{part}"), three_parts("{part}/{case}")
 LEAST, SMALL, LARGE = FEWEST_WORDS, 60_000, 200_000
-BY_HASH, IN_PIECES = paragraphs("hash"), pieces(400)
 FILINGS = {
     "`part/case` against `case/part`, 60,000": (Side(SMALL, BY_PART), Side(SMALL, BY_CASE)),
     "Paragraph rows in order, 60,000": (Side(SMALL, IN_ROWS), Side(SMALL)),
-    "Rows sorted by hash, 60,000": (Side(SMALL, BY_HASH), Side(SMALL)),
+    "Rows sorted by hash, 60,000": (Side(SMALL, paragraphs("hash")), Side(SMALL)),
     "Rows sorted by paragraph number, 60,000": (Side(SMALL, paragraphs("number")), Side(SMALL)),
-} | {
-    f"Mixed pieces of {size:,}{' with `case_id`' * has_column}, 60,000": (
-        Side(SMALL, pieces(size, has_column)),
-        Side(SMALL),
-    )
-    for has_column in (False, True)
-    for size in (100, 400, 1_000)
 }
 FURTHER_SCENARIOS = {
     "Whole, 30,000 words each": (Side(LEAST), Side(LEAST)),
@@ -135,14 +110,11 @@ FURTHER_SCENARIOS = {
     "One file, 60,000": (Side(SMALL, one_file), Side(SMALL)),
     "`part/case`, 200,000": (Side(LARGE, BY_PART), Side(LARGE)),
     "Paragraph rows in order, 200,000": (Side(LARGE, IN_ROWS), Side(LARGE)),
-    "Rows sorted by hash, 200,000": (Side(LARGE, BY_HASH), Side(LARGE)),
-    "Mixed pieces of 400, 200,000": (Side(LARGE, IN_PIECES), Side(LARGE)),
 }
 TWO_COURTS = {
     "Two courts, whole, 200,000": (Side(LARGE), Side(LARGE)),
     "Two courts, `part/case` against whole, 200,000": (Side(LARGE, BY_PART), Side(LARGE)),
     "Two courts, paragraph rows against whole, 200,000": (Side(LARGE, IN_ROWS), Side(LARGE)),
-    "Two courts, whole against mixed pieces, 200,000": (Side(LARGE), Side(LARGE, IN_PIECES)),
 }
 
 
@@ -248,8 +220,6 @@ class Trial:
                 f"a{n}": iter(parts[n::3]) for n in range(3)
             },
             "In paragraph rows": {"a": IN_ROWS(decisions)},
-            "In mixed pieces of 400 words": {"a": IN_PIECES(decisions)},
-            "In mixed pieces of 400 words with `case_id`": {"a": pieces(400, True)(decisions)},
             "Beside a corpus of 33,000 words": {
                 "a": whole(decisions),
                 "b": whole(first_words(self.courts[court][::-1], 33_000)),
@@ -341,22 +311,6 @@ def score_table(courts: Courts, seed: int) -> str:
     return "\n".join(lines)
 
 
-def run_trials(
-    courts: Courts, seed: int, numbers: range, further_trials: int
-) -> tuple[list[Outcome], list[Outcome]]:
-    """The outcomes of these trials for the first table, and for the second."""
-    found: list[Outcome] = []
-    further: list[Outcome] = []
-    for number in numbers:
-        trial = Trial(courts, seed, number)
-        found += trial.main_outcomes()
-        if number < further_trials:
-            further += trial.further_outcomes()
-        # The caches refer to the trial, so its corpora would otherwise stay in memory for long.
-        del trial.corpus, trial.folds
-    return found, further
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mirror", type=Path)
@@ -364,15 +318,18 @@ def main() -> None:
     parser.add_argument("--further-trials", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    found: list[Outcome] = []
+    further: list[Outcome] = []
     with session(mirror=options.mirror or current().mirror):
         courts = read_populations()
-    with session(keep_results=False) as now:
-        # The courts are large, so each worker is sent them only once.
-        shares = [range(first, options.trials, now.jobs) for first in range(now.jobs)]
-        calls = [(courts, options.seed, numbers, options.further_trials) for numbers in shares]
-        for outcomes_of_each in zip(*parallel_map(run_trials, calls), strict=True):
-            print(table(list(chain(*outcomes_of_each))), end="\n\n", flush=True)
-        print(score_table(courts, options.seed))
+    with session(jobs=1, keep_results=False):
+        for number in range(options.trials):
+            trial = Trial(courts, options.seed, number)
+            found += trial.main_outcomes()
+            if number < options.further_trials:
+                further += trial.further_outcomes()
+        scores = score_table(courts, options.seed)
+    print(table(found), table(further), scores, sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -78,8 +78,8 @@ class Ledger:
     dropped: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     logger: logging.Logger | None = field(default=None, repr=False)
-    # The fields that the user named, which are kept even if their values read as prose.
-    named_fields: tuple[str | None, ...] = ()
+    # A field that the user named, which is kept even if its values read as prose.
+    named_field: str | None = None
 
     def drop(self, name: str, reason: str) -> None:
         """Record a file or row as left out. Reasons are fixed phrases, so they can be counted."""

@@ -26,6 +26,11 @@ from legal_entropy_utils.sampling.folds import (
 from legal_entropy_utils.sampling.held_out_corpus import HeldOutCorpus
 from legal_entropy_utils.text.tokenised import TokenisedText
 
+SCATTERED = (
+    "its documents seem to be paragraphs of longer cases in a mixed order, so a model would learn "
+    "from the case that it predicts. Sort the rows by case, or join each case into one document"
+)
+
 
 class Scored(NamedTuple):
     """One fold after the models have read it."""
@@ -51,10 +56,8 @@ def cross_validate(
     Parameters
     ----------
     documents : list of Document or str
-        In the order in which they were filed. They are sorted by similarity, so that the parts of
-        a case are held out together. A list straight from `load_corpus` also knows its case
-        column, and keeps its order if it is one of the book's corpora, which are whole decisions.
-        To do this only once for several calls, pass `sampling.HeldOutCorpus.of(documents)`.
+        In the order in which they were filed. To tokenise them only once for several calls,
+        pass `sampling.HeldOutCorpus.of(documents)`.
     models : list
         `"held_out_bits"` (the static model), `"adaptive_bits"`, or a function of your own,
         `(training: str, test: str) -> float`, which gives the bits of `test`. Both texts have one
@@ -101,6 +104,8 @@ def score_folds(
     """
     if not len(corpus.text.words):
         raise InputError("A model cannot learn from this corpus: it has no words.")
+    if corpus.scattered:
+        raise InputError(f"This corpus cannot be cross-validated: {SCATTERED}.")
     folds = folds or stretch_folds(corpus.case_bounds())
     words = capacity(folds) if words is None else words
     if not 0 < words <= capacity(folds):

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from legal_entropy_utils.catalogue import HEADLINE
-from legal_entropy_utils.encoded import bounds_of
+from legal_entropy_utils.encoded import Encoded, bounds_of
 from legal_entropy_utils.experiments.cross_validation import tokens_in
 from legal_entropy_utils.experiments.method import Method
 from legal_entropy_utils.experiments.passages import repeated_passages, shaded_passages
 from legal_entropy_utils.measures.held_out import spell, token_bits
 from legal_entropy_utils.measures.repeats import documents_with, inside_runs
 from legal_entropy_utils.runner.parallel import Tables, joined, parallel_map
-from legal_entropy_utils.sampling.cases import case_numbers, similarity_ranks, ties
+from legal_entropy_utils.sampling.cases import find_cases
 from legal_entropy_utils.sampling.folds import size_of
 from legal_entropy_utils.sampling.held_out_corpus import HeldOutCorpus
 from legal_entropy_utils.sampling.prepared import Corpus
@@ -25,13 +25,11 @@ from legal_entropy_utils.text.tokenised import TokenisedText
 
 
 class Member(NamedTuple):
-    """A corpus's documents in one language, with their years, cases and, if quoted, ids."""
+    """A corpus's documents in one language, with each one's year, and its id if it is quoted."""
 
     name: str
     corpus: HeldOutCorpus
     years: list[float]
-    stated: list[str | None]
-    in_order: bool
     ids: list[str] | None
 
 
@@ -39,15 +37,14 @@ def score_documents(corpora: Iterable[Corpus], method: Method) -> Tables:
     """`document_bits`, and with passages also `repeated_passages` and `passages`.
 
     Each language has its own reference, so a document in another language than its corpus's has
-    no score.
+    no score. A corpus whose cases are scattered adds to no reference.
     """
     members = defaultdict(list)
     for corpus in corpora:
         own = corpus.tokenised.selected(corpus.measured)
         ids = corpus.documents["id"][own.numbers].tolist() if method.held_out.passages else None
         years = corpus.years[own.numbers].astype(float).tolist()
-        filing = np.array(corpus.stated, object)[own.numbers].tolist(), corpus.about["in_order"]
-        members[corpus.language].append(Member(corpus.name, own, years, *filing, ids))
+        members[corpus.language, own.scattered].append(Member(corpus.name, own, years, ids))
     return joined(parallel_map(_scores, [(together, method.seed) for together in members.values()]))
 
 
@@ -55,7 +52,7 @@ def _scores(members: Sequence[Member], seed: int) -> Tables:
     """Each document's bits, and the share of its words in passages that its corpus repeats."""
     bits, training_words = _reference_bits(members, seed)
     ends, tables = np.cumsum([len(member.corpus.text.ids) for member in members]), []
-    for (name, corpus, *_, ids), own in zip(members, np.split(bits, ends[:-1]), strict=True):
+    for (name, corpus, _, ids), own in zip(members, np.split(bits, ends[:-1]), strict=True):
         text, shared = corpus.text, documents_with(corpus.runs, corpus.case_bounds())
         scores = pd.Series(_sums(own, text.bounds)) / _sums(text.characters[text.ids], text.bounds)
         repeats = pd.Series(_sums(inside_runs(shared > 1), text.word_bounds))
@@ -77,21 +74,20 @@ def _reference_bits(members: Sequence[Member], seed: int) -> tuple[np.ndarray, i
     """The bits of every token, and the size of the reference. Without one, they are missing."""
     text = _joined([member.corpus.text for member in members])
     bits, words = np.full(len(text.ids), np.nan, np.float32), 0
-    if not len(text.words):
+    if members[0].corpus.scattered or not len(text.words):
         return bits, words
     documents = pd.concat(
-        pd.DataFrame({"corpus": number, "year": member.years})
+        pd.DataFrame({"corpus": number, "case": member.corpus.cases, "year": member.years})
         for number, member in enumerate(members)
     )
     documents = documents.reset_index(drop=True).assign(words=np.diff(text.word_bounds))
-    # Groups such as authors may split a case between them, so all are sorted together.
-    cases = case_numbers([case for member in members for case in member.stated])
-    is_sorted = not all(member.in_order for member in members)
-    if is_sorted and len(members) > 1:
-        cases = similarity_ranks(text, cases)
-    documents = documents.assign(case=cases, tie=ties(text, cases) if is_sorted else 0)
+    cases = documents.groupby(["corpus", "case"]).ngroup().to_numpy()
+    if len(members) > 1:
+        # Groups such as authors may split a case between them.
+        bounds = text.bounds[np.searchsorted(cases, np.arange(cases[-1] + 2))]
+        cases = find_cases(Encoded(text.ids, bounds, text.types))[cases]
     spellings = spell(text.types)
-    for fold in reference_folds(documents, text.ids[text.words], seed):
+    for fold in reference_folds(documents.assign(case=cases), text.ids[text.words], seed):
         if words := size_of(fold.pool):
             tested = text.token_spans(fold.test)
             train, test = tokens_in(text, text.token_spans(fold.pool)), tokens_in(text, tested)

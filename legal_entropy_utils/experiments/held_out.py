@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from legal_entropy_utils.analysis.pairs import Parliaments, compare_pairs, overall_gaps
-from legal_entropy_utils.experiments.cross_validation import fold_row, score_folds
+from legal_entropy_utils.experiments.cross_validation import SCATTERED, fold_row, score_folds
 from legal_entropy_utils.experiments.gap_words import gap_words, token_parts
 from legal_entropy_utils.experiments.method import Method
 from legal_entropy_utils.experiments.models import Models, model_name, with_functions
@@ -40,11 +40,15 @@ def words_in(corpus: Corpus, documents: Sequence[int] | None = None) -> int:
 
 def reach(corpus: Corpus, documents: Sequence[int] | None = None, limit: int = SIZES[-1]) -> int:
     """The largest training size that those documents allow, or 0."""
+    if corpus.tokenised.scattered:
+        return 0
     return largest_size(corpus.tokenised.case_bounds(documents or corpus.measured), limit)
 
 
 def lack(corpus: Corpus) -> str | None:
     """What keeps a corpus from having a verdict, if anything does."""
+    if corpus.tokenised.scattered:
+        return SCATTERED
     if words_in(corpus) < FEWEST_WORDS:
         return f"it has {words_in(corpus):,} words, and a verdict needs {FEWEST_WORDS:,}"
     if not reach(corpus):

@@ -1,7 +1,7 @@
 """A corpus as the held-out path reads it: in tokens, with the parts of each case side by side."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -9,12 +9,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from legal_entropy_utils.corpora.document import Document
 from legal_entropy_utils.encoded import Encoded, bounds_of
 from legal_entropy_utils.measures.held_out import spell
 from legal_entropy_utils.measures.repeats import RUN_WORDS, number_runs
 from legal_entropy_utils.runner.cache import Large
-from legal_entropy_utils.sampling.cases import case_numbers, similarity_ranks
+from legal_entropy_utils.sampling.cases import find_cases, is_scattered
 from legal_entropy_utils.text.preprocessing import checked_texts
 from legal_entropy_utils.text.tokenised import TokenisedText
 
@@ -22,45 +21,26 @@ from legal_entropy_utils.text.tokenised import TokenisedText
 Documents = Sequence[int] | None
 
 
-class Decisions(list[Document]):
-    """A corpus's documents, with what is known of their filing. A list made from it knows none."""
-
-    # The stated case of each document that has one, by its id.
-    cases: Mapping[str, str]
-    # Whether the order is known to keep each case together, so that it needs no sorting.
-    in_order: bool
-
-
 @dataclass(frozen=True, eq=False)
 class HeldOutCorpus(Large):
-    """Tokenised documents, in an order in which the parts of a case are neighbours."""
+    """Tokenised documents, in the order of their cases."""
 
     text: TokenisedText
-    # Each document's place among those that were given, and its stated case, without which it is
-    # a case of its own. Case numbers never fall.
+    # Each document's place among those that were given, and its case. Case numbers never fall.
     numbers: np.ndarray
     cases: np.ndarray
+    # Whether its cases were filed in too many scattered pieces to be put together.
+    scattered: bool = False
 
     @classmethod
     def of(cls, documents: Iterable[Any], count: int | None = None) -> Self:
-        """Tokenise texts or `Document`s, and sort the first `count`, or all, by similarity."""
+        """Tokenise texts or `Document`s, and find the cases among the first `count`, or all."""
         text = TokenisedText.of_texts(checked_texts(documents, "documents"))
-        if not isinstance(documents, Decisions):
-            return cls.of_stated(text, [None] * len(text), False, count)
-        stated = [documents.cases.get(document.id) for document in documents]
-        return cls.of_stated(text, stated, documents.in_order, count)
-
-    @classmethod
-    def of_stated(
-        cls, text: TokenisedText, stated: Sequence[str | None], in_order: bool, count: int | None
-    ) -> Self:
-        """Join the stated cases among the first `count` documents. The others stay at the end."""
-        cases = case_numbers(stated[:count])
-        if not in_order:
-            bounds = text.bounds[: len(cases) + 1]
-            first = replace(text, ids=text.ids[: bounds[-1]], bounds=bounds)
-            cases = similarity_ranks(first, cases)
-        return cls.of_text(text, np.append(cases, np.arange(len(cases), len(text))))
+        count = len(text) if count is None else count
+        measured = Encoded(text.ids[: text.bounds[count]], text.bounds[: count + 1], text.types)
+        cases = find_cases(measured)
+        every_case = np.append(cases, np.arange(count, len(text)))
+        return cls.of_text(text, every_case, is_scattered(measured, cases))
 
     @classmethod
     def of_words(cls, documents: Iterable[Sequence[str]]) -> Self:
@@ -70,15 +50,16 @@ class HeldOutCorpus(Large):
         return cls.of_text(text, np.arange(len(text)))
 
     @classmethod
-    def of_text(cls, text: TokenisedText, cases: np.ndarray) -> Self:
-        """Put the documents in the order of these numbers of their cases."""
+    def of_text(cls, text: TokenisedText, cases: np.ndarray, scattered: bool = False) -> Self:
+        """Move the documents of each case to the place of its first."""
+        cases = pd.factorize(cases)[0]
         numbers = np.argsort(cases, kind="stable")
-        return cls(text.documents(numbers), numbers, cases[numbers])
+        return cls(text.documents(numbers), numbers, cases[numbers], scattered)
 
     @cached_property
     def digest(self) -> str:
         """A digest of all that it holds."""
-        text, found = self.text, hashlib.sha256(ascii(self.text.types).encode())
+        text, found = self.text, hashlib.sha256(ascii([self.text.types, self.scattered]).encode())
         for values in (text.ids, text.bounds, text.spaced, self.numbers, self.cases):
             found.update(np.ascontiguousarray(values).data)
         return found.hexdigest()

@@ -6,16 +6,16 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from legal_entropy_utils.corpora.document import Document, Ledger, Record
 from legal_entropy_utils.corpora.duplicates import fingerprint, without_duplicates
-from legal_entropy_utils.corpora.fields import plain_name
 from legal_entropy_utils.encoded import Encoded, bounds_of
 from legal_entropy_utils.errors import InputError
-from legal_entropy_utils.sampling.cases import case_column, stated_cases
+from legal_entropy_utils.sampling.cases import stock_paragraphs
 from legal_entropy_utils.sampling.prepared import Corpus
 from legal_entropy_utils.text.language import NOTABLE_SHARE, Survey, unspaced_share
 from legal_entropy_utils.text.tokens import SHORTEST_SENTENCE, token_sentences, tokenise
@@ -24,17 +24,9 @@ _SURVEYED_DOCUMENTS, _SURVEYED_CHARACTERS = 200, 2_000
 
 
 def prepare_records(
-    records: Iterable[Record],
-    name: str,
-    language: str | None,
-    ledger: Ledger,
-    origin: str = "It",
-    case: str | None = None,
+    records: Iterable[Record], name: str, language: str | None, ledger: Ledger, origin: str = "It"
 ) -> list[Corpus]:
-    """A corpus of this name, or one for each group of the records.
-
-    Errors speak of the `origin`, and `case` names the case column.
-    """
+    """A corpus of this name, or one for each group of the records. Errors speak of the `origin`."""
     groups: dict[str, list[Record]] = defaultdict(list)
     for record in records:
         groups[record.group].append(record)
@@ -42,12 +34,11 @@ def prepare_records(
     for group in sorted(groups):
         own, members = Ledger(), sorted(groups.pop(group), key=_order)
         fields = {record.document.id: record.fields for record in members if record.fields}
-        documents = list(without_duplicates((record.document for record in members), own))
+        documents = _without_copies([record.document for record in members], own)
         if any(len(tokenise(document.text)) >= SHORTEST_SENTENCE for document in documents):
             corpora.append(corpus := _corpus(group or name, documents, language))
             dropped = [(corpus.name, *entry) for entry in own.dropped]
-            corpus.about.update(dropped=dropped, fields=fields, notes=list(ledger.notes))
-            _state_cases(corpus, members, case)
+            corpus.about.update(dropped=dropped, fields=fields, notes=ledger.notes)
         else:
             ledger.drop(group, "group without a sentence")
     if not corpora:
@@ -60,17 +51,11 @@ def prepare_records(
 
 
 def by_name(corpora: Iterable[Corpus]) -> dict[str, Corpus]:
-    """The corpora of several inputs, whose names must differ in more than letter case.
-
-    A case column that was named must be in at least one of them.
-    """
+    """The corpora of several inputs, whose names must differ in more than case."""
     named: dict[str, Corpus] = {}
     for corpus in corpora:
         if named.setdefault(corpus.name.casefold(), corpus) is not corpus:
             raise InputError(f"Two corpora are named {corpus.name!r}: rename one of them.")
-    asked = [own.about["case_column"] for own in named.values() if "case_column" in own.about]
-    if asked and not any(is_found for _, is_found in asked):
-        raise InputError(f"No corpus has a case column or header field {asked[0][0]!r}.")
     return {corpus.name: corpus for corpus in named.values()}
 
 
@@ -83,20 +68,13 @@ def _order(record: Record) -> tuple[datetime.date, str]:
     return record.document.date or datetime.date.max, padded
 
 
-def _state_cases(corpus: Corpus, records: list[Record], named: str | None) -> None:
-    """Note each document's case, and tell the user of a column that was not the one named."""
-    column, notes = case_column(records, named), corpus.about["notes"]
-    cases = stated_cases(records, column) if column else {}
-    is_named = bool(named and column and plain_name(named) == plain_name(column))
-    if named and named != "none":
-        corpus.about["case_column"] = named, is_named
-        if not is_named:
-            notes.append(f"It has no case column {named!r}.")
-    if not is_named and (count := len(set(cases.values()))) < len(cases):
-        notes.append(
-            f"Documents with one value in {column!r} are one case, of which it has {count:,}."
-        )
-    corpus.about.update(cases=cases, in_order=False)
+def _without_copies(documents: list[Document], ledger: Ledger) -> list[Document]:
+    """Drop copies of documents, but keep the stock paragraphs that whole decisions would keep."""
+    stock = stock_paragraphs([document.text for document in documents])
+    kept = set(map(id, without_duplicates(compress(documents, ~stock), ledger)))
+    return [
+        one for one, is_stock in zip(documents, stock, strict=True) if is_stock or id(one) in kept
+    ]
 
 
 def _corpus(name: str, documents: list[Document], given: str | None) -> Corpus:

@@ -13,9 +13,7 @@ import pandas as pd
 from legal_entropy_utils.corpora.document import Document
 from legal_entropy_utils.encoded import Encoded
 from legal_entropy_utils.runner.cache import Large
-from legal_entropy_utils.sampling.cases import case_numbers
-from legal_entropy_utils.sampling.held_out_corpus import Decisions, HeldOutCorpus
-from legal_entropy_utils.text.tokenised import TokenisedText
+from legal_entropy_utils.sampling.held_out_corpus import HeldOutCorpus
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,16 +63,8 @@ class Corpus(Large):
 
     @cached_property
     def tokenised(self) -> HeldOutCorpus:
-        """The corpus in tokens and cases. Documents in other languages do not affect the order."""
-        text = TokenisedText.of_texts(self.texts())
-        return HeldOutCorpus.of_stated(
-            text, self.stated, self.about["in_order"], len(self.measured)
-        )
-
-    @property
-    def stated(self) -> list[str | None]:
-        """Each document's value in the case column, if it has one."""
-        return list(map(self.about["cases"].get, self.documents["id"]))
+        """The corpus in tokens and cases. Documents in other languages move no link."""
+        return HeldOutCorpus.of(self.texts(), len(self.measured))
 
     def texts(self, numbers: Iterable[int] | None = None) -> Iterator[str]:
         """The text of each of these documents, or of all."""
@@ -82,15 +72,8 @@ class Corpus(Large):
         for start, size in places if numbers is None else places[list(numbers)]:
             yield self.text[start : start + size].tobytes().decode()
 
-    def decisions(self, numbers: Iterable[int], whole_cases: bool = False) -> Decisions:
-        """The documents with these numbers. With `whole_cases`, each case is joined into one."""
-        rows = self.documents.iloc[list(numbers)].assign(
-            text=lambda own: list(self.texts(own.index))
-        )
-        if whole_cases and self.about["cases"]:
-            cases = case_numbers(list(map(self.about["cases"].get, rows["id"])))
-            rows = rows.groupby(cases).agg({"id": "first", "date": "first", "text": "\n".join})
+    def decisions(self, numbers: Iterable[int]) -> list[Document]:
+        """The documents with these numbers."""
+        rows = self.documents.iloc[list(numbers)]
         dates = [datetime.date.fromisoformat(date) if date else None for date in rows["date"]]
-        found = Decisions(map(Document, rows["id"], dates, rows["text"]))
-        found.cases, found.in_order = self.about["cases"], self.about["in_order"]
-        return found
+        return list(map(Document, rows["id"], dates, self.texts(rows.index)))

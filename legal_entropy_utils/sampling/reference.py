@@ -26,8 +26,7 @@ def reference_folds(documents: pd.DataFrame, ids: np.ndarray, seed: int) -> list
     ----------
     documents
         A row for each document in order, with its `corpus` and `case` as numbers, its `year`
-        (which may be missing) and its `words`. A case may lie in several corpora, and cases with
-        neighbouring numbers may be parts of one. They are parted where their `tie` is weakest.
+        (which may be missing) and its `words`. A case may lie in several corpora.
     ids
         The type of each word, by which copies of a fold's text are kept out of its pool.
     seed
@@ -59,11 +58,15 @@ def _periods(years: pd.Series) -> pd.Series:
 def _dealt_parts(documents: pd.DataFrame) -> pd.DataFrame:
     """The `start`, `end` and `fold` of each unbroken part of a case, or stretch of a file."""
     numbers = documents[["corpus", "case"]].diff().any(axis=1).cumsum()
-    totals = {"corpus": "first", "case": "first", "tie": "first", "end": "last", "words": "sum"}
+    totals = {"corpus": "first", "case": "first", "end": "last", "words": "sum"}
     parts = documents.groupby(numbers).agg(totals)
     parts["start"], parts["case_end"] = parts["end"] - parts["words"], parts["end"]
     corpus_words = parts.groupby("corpus")["words"].transform("sum")
-    parts["fold"] = parts["case"].map(_runs(parts, corpus_words) % FEWEST_FOLDS)
+    # Neighbours share a fold, in case they are parts of one case that were not recognised.
+    run_words = (corpus_words // (2 * FEWEST_FOLDS)).clip(1, 2 * STRETCH_WORDS)
+    runs = (parts.groupby("corpus")["words"].cumsum() - parts["words"] // 2) // run_words
+    turns = parts.groupby(["corpus", runs]).ngroup().groupby(parts["case"]).transform("first")
+    parts["fold"] = pd.factorize(turns)[0] % FEWEST_FOLDS
     is_file = parts["words"] > (corpus_words / FEWEST_FOLDS).clip(_LONGEST_CASE)
     files = parts[is_file]
     stretches = [
@@ -75,21 +78,6 @@ def _dealt_parts(documents: pd.DataFrame) -> pd.DataFrame:
         for fold in range(FEWEST_FOLDS)
     ]
     return pd.concat([parts[~is_file], *stretches]).sort_values("start")
-
-
-def _runs(parts: pd.DataFrame, corpus_words: pd.Series) -> pd.Series:
-    """Each case's run of neighbours, which share a fold since they may be parts of one case."""
-    shares = parts["words"] / (corpus_words // (2 * FEWEST_FOLDS)).clip(1, 2 * STRETCH_WORDS)
-    # Where corpora are interleaved, a run has room for a share of each.
-    regions = shares.groupby(parts["case"]).sum().cumsum() // parts["corpus"].nunique()
-    region = parts["case"].map(regions)
-    fullest = shares.groupby([region, parts["corpus"]]).sum().groupby(level=0).max()
-    shares *= region.map(fullest / shares.groupby(region).sum()).fillna(1)
-    shares = shares.groupby(parts["case"]).sum()
-    starts = shares.cumsum() - shares
-    gaps = pd.DataFrame({"tie": parts.groupby("case")["tie"].first(), "run": starts.round()})
-    gaps = gaps.assign(offset=abs(starts - gaps["run"])).sort_values(["tie", "offset"])
-    return (~gaps["run"].duplicated()).sort_index().cumsum() - 1
 
 
 def _blocks(documents: pd.DataFrame, parts: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -124,10 +112,7 @@ def _without_copies(blocks: pd.DataFrame, parts: pd.DataFrame, runs: pd.Series) 
     tested = runs[np.searchsorted(bounds, runs.index, side="right") % 2 == 1]
     first, last = np.searchsorted(runs.index, blocks[["start", "end"]].to_numpy().T)
     copied = bounds_of(runs.isin(tested).to_numpy())
-    copies = blocks[copied[last] - copied[first] > 0.75 * (last - first)]
-    # The blocks beside a copy hold its ends.
-    edges = copies[["start", "end"]].to_numpy().ravel()
-    return blocks[~(blocks["start"].isin(edges) | blocks["end"].isin(edges))]
+    return blocks[copied[last] - copied[first] <= 0.75 * (last - first)]
 
 
 def _balanced(blocks: pd.DataFrame, words: int) -> np.ndarray:

@@ -100,8 +100,7 @@ def load_courts(
     """A row that describes each court of the atlas, and each one's decisions.
 
     The `entries` are those of `[traditions.courts]`, by default the study's. A court is not
-    `readable` if its folder has no readable decision in any language. The rows of a stated case
-    are joined into one decision.
+    `readable` if its folder has no readable decision in any language.
     """
     study = current_study()
     atlas = checked(Atlas, {"courts": entries}, "courts") if entries else study.traditions
@@ -111,7 +110,7 @@ def load_courts(
     rows, decisions = [], {}
     for name, (key, entry, group) in origins.items():
         court, corpus = courts[name], next((one for one in read[key] if one.name == group), None)
-        decisions[name] = corpus.decisions(court.documents(corpus), True) if corpus else []
+        decisions[name] = corpus.decisions(court.documents(corpus)) if corpus else []
         url = study.sources[entry.source].url if entry.source else ""
         place = re.sub(r"^\w+://(github\.com/)?|/archive/.*", "", url)
         rows.append(
@@ -165,16 +164,8 @@ def _read_all(
     paths = {name: entry.path or archives[str(entry.source)] for name, entry in new.items()}
     digests = {path: file_digest(path) for path in set(paths.values())}
     calls = [
-        (
-            name,
-            entry,
-            sources.get(str(entry.source)),
-            path,
-            digests[path],
-            within,
-            _in_order(name, entry),
-        )
-        for (name, entry), path in zip(new.items(), paths.values(), strict=True)
+        (name, entry, sources.get(str(entry.source)), paths[name], digests[paths[name]], within)
+        for name, entry in new.items()
     ]
     # Corpora are read on this machine, and the cache holds their text only where that is allowed.
     with session(now, client=None, keep_results=now.keep_text, seconds=[]):
@@ -191,17 +182,6 @@ def _read_all(
     return read
 
 
-def _in_order(name: str, entry: CorpusSettings) -> bool:
-    """Whether a corpus keeps its order, and is not sorted by similarity.
-
-    A source holds whole decisions, but is sorted if it may be compared with files that are. The
-    two sides of a translation keep their order, so that their folds can be paired.
-    """
-    corpora = current_study().corpora.values()
-    is_parallel = entry.parallel_to or any(other.parallel_to == name for other in corpora)
-    return bool(is_parallel) or all(one.source for one in [entry, *corpora])
-
-
 def _read(
     name: str,
     entry: CorpusSettings,
@@ -209,10 +189,9 @@ def _read(
     path: Path,
     digest: str,
     within: str | None,
-    in_order: bool,
 ) -> list[Corpus]:
     """A corpus for each group in a source's archive, or in a user's files of this `digest`."""
-    ledger, seen = Ledger(named_fields=(within, entry.case_column)), ContentDigest()
+    ledger, seen = Ledger(named_field=within), ContentDigest()
     if source is None:
         records = read_records(path, **entry.reading_options(), ledger=ledger)
     else:
@@ -222,12 +201,11 @@ def _read(
             for folder, own in _by_folder(members, entry.folders).items()
             for document in READERS[str(entry.reader)](own, ledger)
         )
-    corpora = prepare_records(records, name, entry.language, ledger, str(path), entry.case_column)
+    corpora = prepare_records(records, name, entry.language, ledger, str(path))
     for corpus in corpora:
         corpus.about.update(
             public=bool(source), input_digest=seen.hexdigest() if source else digest
         )
-        corpus.about["in_order"] = in_order
         if corpus.name == name:
             corpus.about.update(label=entry.label or name, parallel_to=entry.parallel_to)
     return corpora

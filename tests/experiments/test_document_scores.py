@@ -37,7 +37,7 @@ def drawn(documents):
 
 def listed(corpus, year, words=1_000):
     columns = {"corpus": corpus, "year": year, "words": words}
-    return pd.DataFrame(columns).astype({"year": float}).assign(case=range(len(year)), tie=0)
+    return pd.DataFrame(columns).astype({"year": float}).assign(case=range(len(year)))
 
 
 def test_the_reference_has_equal_margins_and_a_small_corpus_gives_what_it_has():
@@ -78,22 +78,15 @@ def test_a_case_in_paragraph_rows_scores_as_it_does_whole(whole):
     assert rows["held_out_bits"].mean() == pytest.approx(whole.mean(), abs=0.01)
 
 
-@pytest.mark.parametrize("column", ["case_id", "unused"])
-def test_so_does_a_case_in_mixed_rows(whole, column):
-    rows = pd.DataFrame({"text": np.ravel(CASES), column: np.repeat(range(30), 20)})
-    found = scores({"a": rows.sample(frac=1, random_state=0)})
-    assert found["held_out_bits"].mean() == pytest.approx(whole.mean(), abs=0.01)
-
-
 def test_a_case_that_two_authors_share_scores_as_it_does_whole(whole):
     halves = {"a": [" ".join(c[:10]) for c in CASES], "b": [" ".join(c[10:]) for c in CASES[::-1]]}
     halves["b"] = np.random.default_rng(0).permutation(halves["b"]).tolist()
-    assert scores(halves)["held_out_bits"].mean() == pytest.approx(whole.mean(), abs=0.02)
+    assert scores(halves)["held_out_bits"].mean() == pytest.approx(whole.mean(), abs=0.01)
 
 
 def test_a_copy_in_another_corpus_does_not_teach_the_model_a_document(whole):
     found = scores({"a": WHOLE, "b": WHOLE[7:10]})["held_out_bits"]
-    assert found["a"][7:10].tolist() == pytest.approx(found["b"].tolist(), abs=0.02)
+    assert found["a"][7:10].tolist() == pytest.approx(found["b"].tolist())
     assert found["b"].mean() == pytest.approx(whole[7:10].mean(), abs=0.02)
 
 
@@ -110,8 +103,10 @@ def test_a_small_corpus_does_not_shrink_the_reference():
 
 
 def test_without_other_cases_to_learn_from_there_is_no_score():
-    found = scores({"a": WHOLE[:1]})
-    assert found["held_out_bits"].isna().all() and (found["training_words"] == 0).all()
+    paragraphs = np.random.default_rng(0).permutation(np.ravel(CASES)).tolist()
+    for texts in (WHOLE[:1], paragraphs):
+        found = scores({"a": texts})
+        assert found["held_out_bits"].isna().all() and (found["training_words"] == 0).all()
 
 
 def test_random_labels_have_no_effect_even_if_their_groups_differ_in_size():

@@ -46,7 +46,7 @@ def test_a_tiny_group_changes_nothing_for_the_others_and_is_declined(pair, narro
     three = held_out({"narrow": narrow, "tiny": synthetic.documents(3, 5), "wide": wide})
     assert three.comparisons.equals(pair.comparisons)
     scores = [results.documents("wide")["held_out_bits"].mean() for results in (three, pair)]
-    assert scores[0] == pytest.approx(scores[1], abs=0.01)
+    assert scores[0] == pytest.approx(scores[1], abs=0.005)
     assert (
         "tiny cannot be judged: it has 1,560 words, and a verdict needs 30,000" in answer(three)[1]
     )
