@@ -32,7 +32,7 @@ def test_the_folds_cover_the_corpus_and_a_model_sees_the_characters_that_are_cou
         seen.append((training, test))
         return 0
 
-    texts = [f"{text} § 12,  法院 l’été" for text in NARROW]
+    texts = [f"{text} § 12,  法院 l'été" for text in NARROW]
     folds = cross_validate(texts, [one_byte_each, spy], 5_000)
     assert folds["test_words"].sum() == 70 * (40 * 13 + 4)
     assert folds["one_byte_each"].tolist() == (8 * folds["characters"]).tolist()
