@@ -54,12 +54,14 @@ def test_the_book_and_its_archive_need_no_stored_notebook(results, tmp_path):
 def test_without_a_stored_copy_the_source_is_shown_with_the_version_of_its_tables(results):
     run = json.loads((path := results.folder / "run.json").read_bytes())
     run["experiments"]["robustness"]["version"] = "2.7.1"
+    del run["experiments"]["start-to-finish"]
     path.write_text(json.dumps(run), encoding="utf-8")
     first, *rest = page_cells(load_results(results.folder), "robustness")
     assert re.search(r"(?m)^> \*\*Without outputs\.\*\* .* version 2\.7\.1\.$", first.source)
     source = cells("notebooks/experiments/robustness.ipynb")
     assert [cell.source for cell in rest] == [cell["text"] for cell in source[1:]]
-    assert "version" not in page_cells(results, "start-to-finish")[0].source.splitlines()[2]
+    unmeasured = page_cells(load_results(results.folder), "start-to-finish")
+    assert "version" not in unmeasured[0].source.splitlines()[2]
 
 
 def test_a_stored_copy_keeps_its_outputs_folds_long_settings_and_explains_a_dropped_output(results):
