@@ -57,7 +57,8 @@ def test_without_a_stored_copy_the_source_is_shown_with_the_version_of_its_table
     del run["experiments"]["start-to-finish"]
     path.write_text(json.dumps(run), encoding="utf-8")
     first, *rest = page_cells(load_results(results.folder), "robustness")
-    assert re.search(r"(?m)^> \*\*Without outputs\.\*\* .* version 2\.7\.1\.$", first.source)
+    opening = html.unescape(first.source)
+    assert re.search(r"(?m)^> \*\*Without outputs\.\*\* .* version 2\.7\.1\.$", opening)
     source = cells("notebooks/experiments/robustness.ipynb")
     assert [cell.source for cell in rest] == [cell["text"] for cell in source[1:]]
     unmeasured = page_cells(load_results(results.folder), "start-to-finish")
