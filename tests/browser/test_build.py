@@ -6,6 +6,7 @@ import sys
 import tempfile
 
 import nbformat
+import pandas as pd
 import pytest
 import yaml
 from playwright.sync_api import expect
@@ -29,10 +30,11 @@ def book(tmp_path_factory):
     """The site's folder, and the error that its dead links raise."""
     stage = tmp_path_factory.mktemp("book")
     results = load_results(shutil.copytree(PUBLISHED_RESULTS, stage / "results"))
-    samples = results.table("replicates")
-    entropies = list(samples.filter(like="entropy_"))
-    samples.loc[samples["corpus"] == "bgh-criminal", entropies] += 2
-    write_table(samples, results.folder / "replicates.csv")
+    for path in results.folder.glob("*replicates.csv"):
+        samples = pd.read_csv(path)
+        entropies = list(samples.filter(like="entropy_"))
+        samples.loc[samples["corpus"] == "bgh-criminal", entropies] += 2
+        write_table(samples, path)
 
     shutil.copytree(ROOT / "book", stage / "book")
     with (stage / "book" / "run-it-yourself.md").open("a") as page:
