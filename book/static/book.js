@@ -73,7 +73,7 @@ addEventListener("DOMContentLoaded", () => {
     for (const [box, cue] of cues) cue.hidden = !wide.includes(box);
     for (const box of wide) box.tabIndex = 0;
   }
-  for (const box of article.querySelectorAll("div.math, .table-scroll, table.table, .highlight > pre")) {
+  for (const box of article.querySelectorAll("div.math, .table-scroll, table.table, .highlight > pre, .text_html:has(> div > table.dataframe)")) {
     const cue = make("p", { className: "scroll-cue", hidden: true, textContent: "Scroll sideways \u2192" });
     (box.closest(".highlight")?.parentElement ?? box).before(cue);
     cues.set(box, cue);

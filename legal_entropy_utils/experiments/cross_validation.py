@@ -57,7 +57,7 @@ def cross_validate(
     ----------
     documents : list of Document or str
         In the order in which they were filed. To tokenise them only once for several calls,
-        pass `sampling.HeldOutCorpus.of(documents)`.
+        pass what `HeldOutCorpus.of`, from `sampling`, makes of them.
     models : list
         `"held_out_bits"` (the static model), `"adaptive_bits"`, or a function of your own,
         `(training: str, test: str) -> float`, which gives the bits of `test`. Both texts have one

@@ -115,7 +115,9 @@ def _number(app: Any, page: str, body: LexborHTMLParser) -> None:
         # Only whole outputs: a widget may hold a table of its own.
         found = body.css(f".text_html > figure.{style}")
         records = [about for about in shown if about.get("kind") == kind]
-        for count, (node, about) in enumerate(zip(found, records, strict=True), 1):
+        # A table without a caption is a cell's working, which nothing refers to.
+        exhibits = [pair for pair in zip(found, records, strict=True) if pair[1]["caption"]]
+        for count, (node, about) in enumerate(exhibits, 1):
             node.attrs["id"] = name = about["name"] or f"{kind}-{count}"
             number = ".".join(map(str, [*_chapter(app, page), count]))
             caption = (
