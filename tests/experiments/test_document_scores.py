@@ -106,7 +106,10 @@ def test_without_other_cases_to_learn_from_there_is_no_score():
     paragraphs = np.random.default_rng(0).permutation(np.ravel(CASES)).tolist()
     for texts in (WHOLE[:1], paragraphs):
         found = scores({"a": texts})
-        assert found["held_out_bits"].isna().all() and (found["training_words"] == 0).all()
+        assert found["held_out_bits"].isna().all()
+        # A synthetic paragraph can pass for another language, and then has no reference at all.
+        is_own = found["text_language"] == "en"
+        assert found["training_words"].eq(0).equals(is_own) and is_own.mean() > 0.99
 
 
 def test_random_labels_have_no_effect_even_if_their_groups_differ_in_size():
